@@ -1,0 +1,1 @@
+; DOS: traps 80h to FFh.

@@ -1,0 +1,106 @@
+//! The 1 MiB address space, as services and the debugger see it.
+
+use std::fmt;
+
+use crate::cpu::{Access, FarPtr, MEMORY_SIZE, Ram};
+
+/// Writes from here up are dropped.
+pub const ROM_START: u32 = 0xF_0000;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Memory {
+    ram: Box<Ram>,
+    /// Writes made behind the CPU's back. Drained after each service, so empty in any checkpoint.
+    journal: Vec<Access>,
+}
+
+impl Memory {
+    pub fn with_rom(rom: &[u8]) -> Self {
+        // Through a Vec, so that the host zeroes pages only when they are touched.
+        let zeroed = vec![0; MEMORY_SIZE].into_boxed_slice();
+        let mut ram: Box<Ram> = zeroed.try_into().expect("the length is MEMORY_SIZE");
+        ram[ROM_START as usize..][..rom.len()].copy_from_slice(rom);
+        let journal = Vec::new();
+        Self { ram, journal }
+    }
+
+    pub fn ram(&self) -> &Ram {
+        &self.ram
+    }
+
+    /// For the CPU, which notices its own writes, and for filling ROM at boot.
+    pub fn ram_mut(&mut self) -> &mut Ram {
+        &mut self.ram
+    }
+
+    pub fn read8(&self, at: FarPtr) -> u8 {
+        self.ram[at.linear() as usize]
+    }
+
+    pub fn read16(&self, at: FarPtr) -> u16 {
+        u16::from_le_bytes([self.read8(at), self.read8(at.plus(1))])
+    }
+
+    pub fn read_far(&self, at: FarPtr) -> FarPtr {
+        FarPtr::new(self.read16(at.plus(2)), self.read16(at))
+    }
+
+    /// The offset wraps within the segment.
+    pub fn read_bytes(&self, at: FarPtr, count: usize) -> Vec<u8> {
+        (0..count).map(|n| self.read8(at.plus(n as u16))).collect()
+    }
+
+    pub fn write8(&mut self, at: FarPtr, value: u8) {
+        let address = at.linear();
+        if address < ROM_START {
+            let old = std::mem::replace(&mut self.ram[address as usize], value);
+            self.journal.push(Access {
+                address,
+                old,
+                written: Some(value),
+            });
+        }
+    }
+
+    pub fn write16(&mut self, at: FarPtr, value: u16) {
+        self.write_bytes(at, &value.to_le_bytes());
+    }
+
+    pub fn write_far(&mut self, at: FarPtr, value: FarPtr) {
+        self.write16(at, value.offset);
+        self.write16(at.plus(2), value.segment);
+    }
+
+    /// The offset wraps within the segment.
+    pub fn write_bytes(&mut self, at: FarPtr, bytes: &[u8]) {
+        for (n, &byte) in bytes.iter().enumerate() {
+            self.write8(at.plus(n as u16), byte);
+        }
+    }
+
+    pub fn vector(&self, number: u8) -> FarPtr {
+        self.read_far(vector_slot(number))
+    }
+
+    pub fn set_vector(&mut self, number: u8, handler: FarPtr) {
+        self.write_far(vector_slot(number), handler);
+    }
+
+    pub fn journal(&self) -> &[Access] {
+        &self.journal
+    }
+
+    pub fn clear_journal(&mut self) {
+        self.journal.clear();
+    }
+}
+
+fn vector_slot(number: u8) -> FarPtr {
+    FarPtr::new(0, u16::from(number) * 4)
+}
+
+impl fmt::Debug for Memory {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Memory")
+    }
+}

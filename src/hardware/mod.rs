@@ -1,0 +1,5 @@
+//! Memory and the devices around the CPU.
+
+mod memory;
+
+pub use memory::{Memory, ROM_START};

@@ -1,0 +1,35 @@
+//! The one door between services and the host. Answers are logged, so a replay asks nothing twice.
+
+use super::dos::drive::{Answer, Request};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+/// Who wants standard input. The host may keep a pipe from the BIOS, which is really a keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    Dos,
+    Bios,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piped {
+    /// At least one byte, and no more than were asked for.
+    Bytes(Vec<u8>),
+    /// Wait as for a key, and ask again.
+    NotYet,
+    End,
+}
+
+pub trait World {
+    fn print(&mut self, stream: Stream, bytes: &[u8]);
+
+    /// Up to `limit` bytes of redirected standard input, stopping after a line feed.
+    fn read_stdin(&mut self, reader: Reader, limit: usize) -> Piped;
+
+    /// Looks at or changes the host folder behind drive C:.
+    fn drive(&mut self, request: &Request) -> Answer;
+}
