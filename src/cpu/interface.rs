@@ -1,0 +1,88 @@
+//! What the engine is given, and what it reports.
+
+use std::ops::BitOr;
+
+use super::{FarPtr, Frame};
+
+/// The I/O space. A wider access is made of consecutive byte ports; `now` is in cycles.
+pub trait Ports {
+    fn input(&mut self, port: u16, now: u64) -> u8;
+    fn output(&mut self, port: u16, value: u8, now: u64);
+}
+
+/// Where a run must end, as absolute values of the processor's two counters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub cycles: u64,
+    pub instructions: u64,
+    /// End as soon as the processor accepts an interrupt.
+    pub interrupt_waiting: bool,
+}
+
+/// One byte read or written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub address: u32,
+    pub old: u8,
+    /// `None` for a read.
+    pub written: Option<u8>,
+}
+
+/// What is special about a byte of memory. Combine with `|`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark(pub(super) u8);
+
+impl Mark {
+    /// A run ends when execution arrives here.
+    pub const STOP: Self = Self(0x01);
+    /// A write raises [`NoticeKind::Wrote`].
+    pub const WATCH: Self = Self(0x02);
+    /// A push raises [`NoticeKind::StackGuard`]; other writes pay nothing.
+    pub const GUARD: Self = Self(0x04);
+    /// Writes are dropped.
+    pub const READ_ONLY: Self = Self(0x08);
+}
+
+impl BitOr for Mark {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Something an observer may care about. It ends the run once its instruction is complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Notice {
+    /// The instruction.
+    pub at: FarPtr,
+    pub kind: NoticeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoticeKind {
+    Wrote(Access),
+    StackGuard {
+        address: u32,
+    },
+    /// A return went somewhere other than where the innermost call expected.
+    StrayReturn {
+        expected: Frame,
+        /// SS:SP before the return.
+        popped_from: FarPtr,
+        /// It matched a deeper frame.
+        unwound: bool,
+    },
+    /// The frame of a hardware interrupt was popped.
+    InterruptReturned {
+        vector: u8,
+    },
+    /// The exact 8086 ran 0F, 60-6F, C0, C1, C8 or C9 as its alias.
+    NewerOpcode,
+    /// The instruction was 00 00, and two more zero bytes follow it.
+    BlankCode,
+    /// An x87 instruction other than a probe ran as on a PC without one.
+    Coprocessor,
+    /// A system instruction that enters or prepares for protected mode was skipped.
+    ProtectedMode,
+}
