@@ -1,0 +1,299 @@
+//! Drive C: as machine state: all that the program has changed, laid over the host's folder.
+//!
+//! A path that the overlay lacks is asked of the host each time. A change goes to the host first,
+//! and enters the overlay only if the host accepts it.
+
+mod contents;
+mod name;
+mod request;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use contents::Contents;
+pub use name::{DosPath, Name, upper};
+pub use request::{Answer, Change, Entry, Listing, Node, Refusal, Request, Stamp, attribute};
+
+use super::error::{DosError, Outcome};
+
+pub const MAX_FILE_SIZE: u32 = 64 << 20;
+/// The most that the files in the overlay may hold together.
+pub const CAPACITY: u32 = 256 << 20;
+const MAX_BYTES_WRITTEN: u64 = 1 << 30;
+const MAX_CHANGED_PATHS: usize = 10_000;
+
+const FILE_ATTRIBUTES: u8 =
+    attribute::READ_ONLY | attribute::HIDDEN | attribute::SYSTEM | attribute::ARCHIVE;
+
+/// The other side of the overlay.
+pub trait Host {
+    fn ask(&mut self, request: &Request) -> Answer;
+    fn now(&mut self) -> Stamp;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Drive {
+    /// `None` stands for something deleted.
+    overlay: Arc<BTreeMap<DosPath, Option<Node>>>,
+    bytes_held: u32,
+    bytes_written: u64,
+}
+
+impl Drive {
+    /// A running total, which overwriting and deleting do not lower.
+    pub fn bytes_written(&self) -> u64 {
+        self.bytes_written
+    }
+
+    pub fn bytes_free(&self) -> u32 {
+        CAPACITY.saturating_sub(self.bytes_held)
+    }
+
+    /// `None` if the program has not touched the path, and `Some(None)` if it has deleted it.
+    pub fn changed(&self, path: &DosPath) -> Option<Option<&Node>> {
+        self.overlay.get(path).map(Option::as_ref)
+    }
+
+    pub fn look(&self, host: &mut dyn Host, path: &DosPath) -> Option<Entry> {
+        match self.changed(path) {
+            Some(node) => node.map(Node::entry),
+            None => match host.ask(&Request::Look(path.clone())) {
+                Answer::Entry(entry) => Some(entry),
+                _ => None,
+            },
+        }
+    }
+
+    pub fn is_folder(&self, host: &mut dyn Host, path: &DosPath) -> bool {
+        path.0.is_empty() || self.look(host, path).is_some_and(|entry| entry.is_folder())
+    }
+
+    pub fn list(&self, host: &mut dyn Host, folder: &DosPath) -> Listing {
+        let on_host = match host.ask(&Request::List(folder.clone())) {
+            Answer::Listing { listing, .. } => listing,
+            _ => Arc::default(),
+        };
+        let mut entries: BTreeMap<_, _> = on_host.entries.iter().copied().collect();
+        let later = self.overlay.range(folder..);
+        for (path, node) in later.take_while(|(path, _)| path.is_within(folder)) {
+            if let [name] = path.0[folder.0.len()..] {
+                match node {
+                    Some(node) => entries.insert(name, node.entry()),
+                    None => entries.remove(&name),
+                };
+            }
+        }
+        Listing {
+            entries: entries.into_iter().collect(),
+            holds_more: on_host.holds_more,
+        }
+    }
+
+    /// A file or a folder as it is now.
+    pub fn load(&self, host: &mut dyn Host, path: &DosPath) -> Outcome<Node> {
+        match self.changed(path) {
+            Some(node) => node.cloned().ok_or(DosError::FileNotFound),
+            None => match host.ask(&Request::Read(path.clone())) {
+                Answer::File { node, .. } => Ok(node),
+                Answer::Refused(refusal) => Err(refusal.into()),
+                _ => Err(DosError::AccessDenied),
+            },
+        }
+    }
+
+    pub fn create(&mut self, host: &mut dyn Host, path: &DosPath, attributes: u8) -> Outcome<Node> {
+        let old = self.look(host, path);
+        if attributes & (attribute::FOLDER | attribute::LABEL) != 0
+            || old.is_some_and(|old| old.is_folder() || old.is_read_only())
+        {
+            return Err(DosError::AccessDenied);
+        }
+        self.send(host, path, Change::Create)?;
+        let node = Node {
+            attributes: attributes & FILE_ATTRIBUTES | attribute::ARCHIVE,
+            stamp: host.now(),
+            contents: Contents::default(),
+        };
+        self.put(path, Some(node.clone()));
+        Ok(node)
+    }
+
+    /// Writing no bytes makes the file end at `offset`. `opened` is the file as it was opened.
+    pub fn write(
+        &mut self,
+        host: &mut dyn Host,
+        path: &DosPath,
+        opened: &Node,
+        offset: u32,
+        bytes: &[u8],
+    ) -> Outcome {
+        let (size, held) = match self.changed(path) {
+            None => (opened.contents.size(), 0),
+            Some(Some(node)) if !node.entry().is_folder() => {
+                (node.contents.size(), node.contents.size())
+            }
+            Some(_) => return Err(DosError::AccessDenied),
+        };
+        let end = offset.saturating_add(bytes.len() as u32);
+        let (new_size, change) = match bytes.to_vec() {
+            bytes if bytes.is_empty() => (end, Change::Resize(end)),
+            bytes => (size.max(end), Change::Write { offset, bytes }),
+        };
+        let total = self.bytes_written + bytes.len() as u64;
+        if new_size > MAX_FILE_SIZE
+            || new_size.saturating_sub(held) > self.bytes_free()
+            || total > MAX_BYTES_WRITTEN
+        {
+            return Err(DosError::DiskFull);
+        }
+        self.send(host, path, change)?;
+        // Taken out of the overlay, so that pages no checkpoint shares are changed in place.
+        let mut node = self.put(path, None).unwrap_or_else(|| opened.clone());
+        node.contents.resize(new_size);
+        node.contents.write(offset, bytes);
+        node.attributes |= attribute::ARCHIVE;
+        node.stamp = host.now();
+        self.put(path, Some(node));
+        self.bytes_written = total;
+        Ok(())
+    }
+
+    pub fn delete(&mut self, host: &mut dyn Host, path: &DosPath) -> Outcome {
+        let entry = self.look(host, path).ok_or(DosError::FileNotFound)?;
+        if entry.is_folder() || entry.is_read_only() {
+            return Err(DosError::AccessDenied);
+        }
+        self.send(host, path, Change::Delete)?;
+        self.put(path, None);
+        Ok(())
+    }
+
+    pub fn make_folder(&mut self, host: &mut dyn Host, path: &DosPath) -> Outcome {
+        if self.look(host, path).is_some() {
+            return Err(DosError::AccessDenied);
+        }
+        self.send(host, path, Change::MakeFolder)?;
+        let node = Node {
+            attributes: attribute::FOLDER,
+            stamp: host.now(),
+            contents: Contents::default(),
+        };
+        self.put(path, Some(node));
+        Ok(())
+    }
+
+    pub fn remove_folder(&mut self, host: &mut dyn Host, path: &DosPath) -> Outcome {
+        if !self.is_folder(host, path) {
+            return Err(DosError::PathNotFound);
+        }
+        if path.0.is_empty() || self.list(host, path) != Listing::default() {
+            return Err(DosError::AccessDenied);
+        }
+        self.send(host, path, Change::RemoveFolder)?;
+        self.put(path, None);
+        Ok(())
+    }
+
+    /// A folder moves one file at a time, since the overlay must hold all that has moved.
+    pub fn rename(&mut self, host: &mut dyn Host, from: &DosPath, to: &DosPath) -> Outcome {
+        self.look(host, from).ok_or(DosError::FileNotFound)?;
+        if to.is_within(from) || self.look(host, to).is_some() {
+            return Err(DosError::AccessDenied);
+        }
+        let tree = self.load_tree(host, from)?;
+        for (path, node) in &tree {
+            let moved = DosPath([&to.0, &path.0[from.0.len()..]].concat());
+            if node.entry().is_folder() {
+                self.send(host, &moved, Change::MakeFolder)?;
+            } else {
+                self.send(host, path, Change::Rename(moved.clone()))?;
+                self.put(path, None);
+            }
+            self.put(&moved, Some(node.clone()));
+        }
+        let mut emptied = tree
+            .iter()
+            .rev()
+            .filter(|(_, node)| node.entry().is_folder());
+        emptied.try_for_each(|(path, _)| self.remove_folder(host, path))
+    }
+
+    pub fn set_attributes(&mut self, host: &mut dyn Host, path: &DosPath, wanted: u8) -> Outcome {
+        let mut node = self.load(host, path)?;
+        if wanted & !FILE_ATTRIBUTES != 0 {
+            return Err(DosError::AccessDenied);
+        }
+        node.attributes = node.attributes & attribute::FOLDER | wanted;
+        let change = Change::SetReadOnly(node.entry().is_read_only());
+        self.amend(host, path, node, change)
+    }
+
+    pub fn set_stamp(&mut self, host: &mut dyn Host, path: &DosPath, stamp: Stamp) -> Outcome {
+        let node = Node {
+            stamp,
+            ..self.load(host, path)?
+        };
+        self.amend(host, path, node, Change::SetStamp(stamp))
+    }
+
+    fn amend(
+        &mut self,
+        host: &mut dyn Host,
+        path: &DosPath,
+        node: Node,
+        change: Change,
+    ) -> Outcome {
+        if self.changed(path).is_none() && node.contents.size() > self.bytes_free() {
+            return Err(DosError::DiskFull);
+        }
+        self.send(host, path, change)?;
+        self.put(path, Some(node));
+        Ok(())
+    }
+
+    /// `top` and all below it, each folder before its contents. Fails unless all of it can move.
+    fn load_tree(&self, host: &mut dyn Host, top: &DosPath) -> Outcome<Vec<(DosPath, Node)>> {
+        let (mut tree, mut waiting) = (Vec::new(), vec![top.clone()]);
+        let mut room = self.bytes_free();
+        while let Some(path) = waiting.pop() {
+            let node = self.load(host, &path)?;
+            if node.entry().is_folder() {
+                let listing = self.list(host, &path);
+                if listing.holds_more {
+                    return Err(DosError::AccessDenied);
+                }
+                waiting.extend(listing.entries.iter().map(|&(name, _)| path.join(name)));
+            } else if self.changed(&path).is_none() {
+                room = room
+                    .checked_sub(node.contents.size())
+                    .ok_or(DosError::DiskFull)?;
+            }
+            tree.push((path, node));
+            if self.overlay.len() + 2 * (tree.len() + waiting.len()) > MAX_CHANGED_PATHS {
+                return Err(DosError::DiskFull);
+            }
+        }
+        Ok(tree)
+    }
+
+    fn send(&self, host: &mut dyn Host, path: &DosPath, change: Change) -> Outcome {
+        if self.overlay.len() >= MAX_CHANGED_PATHS && self.changed(path).is_none() {
+            return Err(DosError::DiskFull);
+        }
+        match host.ask(&Request::Change(path.clone(), change)) {
+            Answer::Refused(refusal) => Err(refusal.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives back what the overlay held there.
+    fn put(&mut self, path: &DosPath, node: Option<Node>) -> Option<Node> {
+        let size = |node: &Option<Node>| node.as_ref().map_or(0, |node| node.contents.size());
+        self.bytes_held += size(&node);
+        let old = Arc::make_mut(&mut self.overlay)
+            .insert(path.clone(), node)
+            .flatten();
+        self.bytes_held -= size(&old);
+        old
+    }
+}
