@@ -1,2 +1,3 @@
 mod cpu;
+mod hardware;
 fn main(){}

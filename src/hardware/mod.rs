@@ -1,5 +1,23 @@
 //! Memory and the devices around the CPU.
 
+mod clock;
+mod cmos;
+mod devices;
+pub mod fonts;
+mod input;
+mod keyboard;
+pub mod keys;
 mod memory;
+mod pic;
+mod picture;
+mod pit;
+mod speaker;
+pub mod vga;
 
+pub use clock::Clock;
+pub use cmos::{from_bcd, to_bcd};
+pub use devices::Devices;
+pub use input::{Button, Input};
 pub use memory::{Memory, ROM_START};
+pub use pic::Irq;
+pub use picture::{Cell, Font, Picture, PixelPicture, Rgb, TextCursor, TextPicture};

@@ -1,0 +1,175 @@
+//! The motherboard: which device answers each port, and which interrupt each raises.
+
+use super::cmos::Cmos;
+use super::keyboard::Keyboard;
+use super::pic::{Irq, Pics};
+use super::pit::{self, Pit};
+use super::speaker::Speaker;
+use super::vga::Vga;
+use super::{Clock, Memory, Picture};
+
+/// Timer ticks between flips of the memory refresh bit: about 15 microseconds.
+const REFRESH_PERIOD: u64 = 18;
+
+/// Every `now` is the CPU's cycle count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Devices {
+    pub clock: Clock,
+    pub keyboard: Keyboard,
+    pub vga: Vga,
+    pub cmos: Cmos,
+    speaker: Speaker,
+    pics: Pics,
+    pit: Pit,
+    next_timer_interrupt: u64,
+    /// The last level of IRQ 1, whose rising edge is the request.
+    keyboard_line: bool,
+}
+
+impl Devices {
+    pub fn new(clock: Clock) -> Self {
+        let mut devices = Self {
+            clock,
+            keyboard: Keyboard::new(),
+            vga: Vga::new(),
+            cmos: Cmos::new(),
+            speaker: Speaker::default(),
+            pics: Pics::new(),
+            pit: Pit::new(),
+            next_timer_interrupt: 0,
+            keyboard_line: false,
+        };
+        devices.schedule_timer(0);
+        devices
+    }
+
+    pub fn input(&mut self, port: u16, now: u64) -> u8 {
+        match port {
+            0x20 | 0x21 | 0xA0 | 0xA1 => self.pics.input(port),
+            0x40..=0x43 => self.pit.input(port, self.timer_ticks(now)),
+            0x60 => {
+                let byte = self.keyboard.read_data(self.clock, now);
+                self.follow_keyboard();
+                byte
+            }
+            0x61 => {
+                let ticks = self.timer_ticks(now);
+                let refresh = (ticks / REFRESH_PERIOD % 2) as u8;
+                let timer = u8::from(self.pit.counters[pit::SPEAKER].out(ticks));
+                self.speaker.control() | refresh << 4 | timer << 5
+            }
+            0x64 => self.keyboard.status(),
+            0x71 => self.cmos.read(self.clock.duration(now)),
+            0x3B0..=0x3DF => self.vga.input(port, self.clock, now),
+            _ => 0xFF,
+        }
+    }
+
+    pub fn output(&mut self, port: u16, value: u8, now: u64) {
+        // A tone that ends during this instruction must end first, whenever `advance` last ran.
+        self.speaker.advance(now);
+        match port {
+            0x20 | 0x21 | 0xA0 | 0xA1 => self.pics.output(port, value),
+            0x40..=0x43 => {
+                self.advance_timer(now);
+                self.pit.output(port, value, self.timer_ticks(now));
+                self.schedule_timer(now);
+            }
+            0x60 => self.keyboard.write_data(value),
+            0x61 => {
+                self.speaker.set_control(value, self.clock, now);
+                let ticks = self.timer_ticks(now);
+                self.pit.counters[pit::SPEAKER].set_gate(self.speaker.gate(), ticks);
+            }
+            0x64 => self.keyboard.write_command(value),
+            0x70 => self.cmos.select(value),
+            0x71 => self.cmos.write(value, self.clock.duration(now)),
+            0x3B0..=0x3DF => self.vga.output(port, value),
+            _ => {}
+        }
+        self.follow_keyboard();
+    }
+
+    /// Whether reading the port again changes nothing, and gives the same value until the next
+    /// deadline or input.
+    pub fn steady(port: u16) -> bool {
+        !matches!(port, 0x40..=0x42 | 0x61 | 0x71 | 0x3BA | 0x3C9 | 0x3DA)
+    }
+
+    /// Raises what is due. The result does not depend on how often this was called before.
+    pub fn advance(&mut self, now: u64) {
+        self.advance_timer(now);
+        self.speaker.advance(now);
+        self.keyboard.advance(now);
+        self.follow_keyboard();
+    }
+
+    /// When `advance` next has something to do, which may be already; `u64::MAX` if never.
+    pub fn next_deadline(&self) -> u64 {
+        self.next_timer_interrupt
+            .min(self.keyboard.deadline())
+            .min(self.speaker.deadline())
+    }
+
+    fn timer_ticks(&self, now: u64) -> u64 {
+        self.clock.ticks(now, pit::RATE)
+    }
+
+    fn advance_timer(&mut self, now: u64) {
+        if now >= self.next_timer_interrupt {
+            self.pics.raise(Irq::Timer);
+            self.schedule_timer(now);
+        }
+    }
+
+    fn schedule_timer(&mut self, now: u64) {
+        let edge = self.pit.counters[pit::SYSTEM].next_edge(self.timer_ticks(now));
+        self.next_timer_interrupt =
+            edge.map_or(u64::MAX, |tick| self.clock.cycle_of(tick, pit::RATE));
+    }
+
+    fn follow_keyboard(&mut self) {
+        let level = self.keyboard.interrupting();
+        match (std::mem::replace(&mut self.keyboard_line, level), level) {
+            (false, true) => self.pics.raise(Irq::Keyboard),
+            (true, false) => self.pics.lower(Irq::Keyboard),
+            _ => {}
+        }
+    }
+
+    pub fn raise(&mut self, irq: Irq) {
+        self.pics.raise(irq);
+    }
+
+    pub fn interrupt_waiting(&self) -> bool {
+        self.pics.waiting()
+    }
+
+    /// The vector of the interrupt that the CPU now takes.
+    pub fn acknowledge(&mut self) -> u8 {
+        self.pics.acknowledge()
+    }
+
+    pub fn in_service(&self, vector: u8) -> bool {
+        self.pics.in_service(vector)
+    }
+
+    pub fn ring_bell(&mut self, now: u64) {
+        self.speaker.ring(self.clock, now);
+    }
+
+    /// The frequency now sounding, in Hz.
+    pub fn tone(&self) -> Option<f32> {
+        self.speaker
+            .tone(self.pit.counters[pit::SPEAKER].frequency())
+    }
+
+    /// How many tones have started.
+    pub fn beeps(&self) -> u64 {
+        self.speaker.beeps()
+    }
+
+    pub fn picture(&self, memory: &Memory) -> Picture {
+        self.vga.picture(memory.ram())
+    }
+}

@@ -1,0 +1,82 @@
+//! What the monitor shows, as a value that the host can keep and compare.
+
+use std::sync::Arc;
+
+pub type Rgb = [u8; 3];
+/// Eight pixels a row, leftmost in bit 7, as a VGA stores them. The display adds the ninth column.
+pub type Font = [[u8; 32]; 256];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Picture {
+    Text(TextPicture),
+    Pixels(PixelPicture),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextPicture {
+    pub columns: u16,
+    pub rows: u16,
+    pub cell_height: u8,
+    pub cells: Vec<Cell>,
+    pub font: Arc<Font>,
+    pub colours: [Rgb; 16],
+    /// Attribute bit 7 blinks, rather than brightening the background.
+    pub blink: bool,
+    pub monochrome: bool,
+    pub cursor: Option<TextCursor>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub character: u8,
+    pub attribute: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextCursor {
+    pub column: u16,
+    pub row: u16,
+    pub first_line: u8,
+    pub last_line: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PixelPicture {
+    pub width: u16,
+    pub height: u16,
+    pub pixels: Vec<u8>,
+    pub colours: Box<[Rgb; 256]>,
+}
+
+impl Picture {
+    /// The screen's size in the mouse driver's coordinates.
+    pub fn pointer_extent(&self) -> (u16, u16) {
+        pointer_extent(self.grid().1)
+    }
+
+    /// Columns and rows of character cells.
+    pub fn grid(&self) -> (u16, u16) {
+        match self {
+            Self::Text(text) => (text.columns, text.rows),
+            Self::Pixels(image) => (image.width / 8, image.height / 8),
+        }
+    }
+}
+
+pub(super) fn pointer_extent(rows: u16) -> (u16, u16) {
+    (640, rows * 8)
+}
+
+impl Cell {
+    pub fn from_word(word: u16) -> Self {
+        let [character, attribute] = word.to_le_bytes();
+        Self {
+            character,
+            attribute,
+        }
+    }
+
+    pub fn word(self) -> u16 {
+        u16::from_le_bytes([self.character, self.attribute])
+    }
+}
