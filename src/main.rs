@@ -1,3 +1,5 @@
 mod cpu;
+mod display;
 mod hardware;
+mod host;
 fn main(){}

@@ -1,0 +1,215 @@
+//! Turns a terminal's key and mouse reports into a PC's input.
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+
+use super::tty::Tty;
+use crate::display;
+use crate::hardware::{Button, Input, Picture, keys};
+use crate::host::view::ViewEvent;
+
+/// A flood of input must not hold up the machine.
+const MOST_EVENTS_A_POLL: usize = 1024;
+
+const MODIFIERS: [(KeyModifiers, u16); 3] = [
+    (KeyModifiers::CONTROL, keys::CTRL),
+    (KeyModifiers::ALT, keys::ALT),
+    (KeyModifiers::SHIFT, keys::SHIFT),
+];
+
+/// The mouse counts only while there is a `picture` to point at.
+pub fn poll(tty: &mut Tty, picture: Option<&Picture>, events: &mut Vec<ViewEvent>) {
+    for _ in 0..MOST_EVENTS_A_POLL {
+        let inputs = match (tty.next_event(), picture) {
+            (Ok(Some(Event::Key(key))), _) if key.is_release() => continue,
+            (Ok(Some(Event::Key(key))), _) if is_interrupt(key) => {
+                return events.push(ViewEvent::Interrupt);
+            }
+            (Ok(Some(Event::Key(key))), _) => keystroke(key),
+            (Ok(Some(Event::Mouse(mouse))), Some(picture)) => pointing(mouse, picture),
+            (Ok(Some(_)), _) => continue,
+            (Ok(None), _) => return,
+            (Err(_), _) => return events.push(ViewEvent::Closed),
+        };
+        events.extend(inputs.into_iter().map(ViewEvent::Input));
+    }
+}
+
+fn is_interrupt(key: KeyEvent) -> bool {
+    key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL
+}
+
+/// A terminal reports no releases, so each key is pressed and released at once.
+fn keystroke(key: KeyEvent) -> Vec<Input> {
+    let key = match (key.code, key.modifiers) {
+        // What was typed ahead of raw mode has line feeds, and some Backspace keys send Ctrl-H.
+        (KeyCode::Char('j'), KeyModifiers::CONTROL) => KeyCode::Enter.into(),
+        (KeyCode::Char('h'), KeyModifiers::CONTROL) => KeyCode::Backspace.into(),
+        _ => key,
+    };
+    let (modifiers, last) = match key.code {
+        KeyCode::Char(character) => match keys::chord_for(character) {
+            // The character's own chord says whether it needs Shift.
+            Some(chord) => (key.modifiers - KeyModifiers::SHIFT, chord),
+            None => {
+                return display::cp437(character)
+                    .map(Input::Character)
+                    .into_iter()
+                    .collect();
+            }
+        },
+        other => match scan_code(other) {
+            Some(code) => (key.modifiers, vec![code]),
+            None => return Vec::new(),
+        },
+    };
+    let held = MODIFIERS
+        .iter()
+        .filter(|modifier| modifiers.contains(modifier.0));
+    let chord: Vec<u16> = held.map(|modifier| modifier.1).chain(last).collect();
+    let presses = chord.iter().map(|&code| Input::Key { code, down: true });
+    presses
+        .chain(
+            chord
+                .iter()
+                .rev()
+                .map(|&code| Input::Key { code, down: false }),
+        )
+        .collect()
+}
+
+fn scan_code(key: KeyCode) -> Option<u16> {
+    Some(match key {
+        KeyCode::Esc => 0x01,
+        KeyCode::Backspace => 0x0E,
+        KeyCode::Tab | KeyCode::BackTab => 0x0F,
+        KeyCode::Enter => 0x1C,
+        KeyCode::F(number @ 1..=10) => 0x3A + u16::from(number),
+        KeyCode::F(number @ 11..=12) => 0x4C + u16::from(number),
+        KeyCode::Home => 0xE047,
+        KeyCode::Up => 0xE048,
+        KeyCode::PageUp => 0xE049,
+        KeyCode::Left => 0xE04B,
+        KeyCode::Right => 0xE04D,
+        KeyCode::End => 0xE04F,
+        KeyCode::Down => 0xE050,
+        KeyCode::PageDown => 0xE051,
+        KeyCode::Insert => 0xE052,
+        KeyCode::Delete => 0xE053,
+        _ => return None,
+    })
+}
+
+fn pointing(mouse: MouseEvent, picture: &Picture) -> Vec<Input> {
+    let (columns, rows) = picture.grid();
+    let (width, height) = picture.pointer_extent();
+    let moved = Input::MouseMove {
+        x: centre(mouse.column, columns, width),
+        y: centre(mouse.row, rows, height),
+    };
+    let edge = |button, down| {
+        let button = match button {
+            MouseButton::Left => Button::Left,
+            MouseButton::Right => Button::Right,
+            MouseButton::Middle => Button::Middle,
+        };
+        vec![moved, Input::MouseButton { button, down }]
+    };
+    match mouse.kind {
+        // A click beside the picture is no click on its edge, but a drag may end anywhere.
+        MouseEventKind::Down(button) if mouse.column < columns && mouse.row < rows => {
+            edge(button, true)
+        }
+        MouseEventKind::Up(button) => edge(button, false),
+        MouseEventKind::Drag(_) | MouseEventKind::Moved => vec![moved],
+        _ => Vec::new(),
+    }
+}
+
+/// The middle of the nearest of `cells` cells that share `extent`.
+fn centre(cell: u16, cells: u16, extent: u16) -> u16 {
+    let cells = u32::from(cells.max(1));
+    ((2 * u32::from(cell).min(cells - 1) + 1) * u32::from(extent) / (2 * cells)) as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn presses(code: KeyCode, modifiers: KeyModifiers) -> Vec<u16> {
+        let inputs = keystroke(KeyEvent::new(code, modifiers));
+        let pressed = |input: &Input| match *input {
+            Input::Key { code, down: true } => Some(code),
+            _ => None,
+        };
+        let codes: Vec<u16> = inputs.iter().map_while(pressed).collect();
+        let releases = codes
+            .iter()
+            .rev()
+            .map(|&code| Input::Key { code, down: false });
+        assert!(releases.eq(inputs[codes.len()..].iter().copied()));
+        codes
+    }
+
+    #[test]
+    fn keys_are_pressed_within_their_modifiers() {
+        assert_eq!(
+            presses(KeyCode::Char('A'), KeyModifiers::SHIFT),
+            [0x2A, 0x1E]
+        );
+        assert_eq!(
+            presses(KeyCode::Char('?'), KeyModifiers::NONE),
+            [0x2A, 0x35]
+        );
+        assert_eq!(
+            presses(KeyCode::Char('z'), KeyModifiers::CONTROL),
+            [0x1D, 0x2C]
+        );
+        assert_eq!(presses(KeyCode::BackTab, KeyModifiers::SHIFT), [0x2A, 0x0F]);
+        assert_eq!(presses(KeyCode::F(12), KeyModifiers::ALT), [0x38, 0x58]);
+        assert_eq!(presses(KeyCode::Char('j'), KeyModifiers::CONTROL), [0x1C]);
+    }
+
+    #[test]
+    fn other_characters_arrive_if_dos_has_them() {
+        assert_eq!(
+            keystroke(KeyCode::Char('é').into()),
+            [Input::Character(0x82)]
+        );
+        assert_eq!(keystroke(KeyCode::Char('語').into()), []);
+    }
+
+    #[test]
+    fn a_drag_may_end_beside_the_picture_but_not_start_there() {
+        let picture = Picture::Text(display::sample(&[&[0; 80][..]; 25]));
+        let at = |kind, column| {
+            pointing(
+                MouseEvent {
+                    kind,
+                    column,
+                    row: 2,
+                    modifiers: KeyModifiers::NONE,
+                },
+                &picture,
+            )
+        };
+        let left = |down| Input::MouseButton {
+            button: Button::Left,
+            down,
+        };
+        let (press, release) = (
+            MouseEventKind::Down(MouseButton::Left),
+            MouseEventKind::Up(MouseButton::Left),
+        );
+        assert_eq!(
+            at(press, 1),
+            [Input::MouseMove { x: 12, y: 20 }, left(true)]
+        );
+        assert_eq!(at(press, 80), []);
+        assert_eq!(
+            at(release, 200),
+            [Input::MouseMove { x: 636, y: 20 }, left(false)]
+        );
+    }
+}

@@ -1,0 +1,272 @@
+//! A picture as the characters and escape sequences that draw it.
+//!
+//! A program's bytes get here only as glyphs, none of which is a control character.
+
+use crossterm::terminal::{Clear, ClearType};
+use crossterm::{Command, cursor};
+
+use crate::display::{self, Blink, Style};
+use crate::hardware::{Picture, Rgb};
+
+const PLAIN: &str = "\x1B[0m";
+
+/// The colours that the terminal can show. Its first sixteen are never used: themes change them.
+#[derive(Clone, Copy)]
+pub enum Palette {
+    Exact,
+    Indexed,
+}
+
+impl Palette {
+    pub fn detect() -> Palette {
+        match std::env::var("COLORTERM").as_deref() {
+            Ok("truecolor" | "24bit") => Palette::Exact,
+            _ => Palette::Indexed,
+        }
+    }
+
+    /// Written out here because crossterm drops colours under NO_COLOR, and a picture whose
+    /// shapes are coloured spaces would vanish with them.
+    fn select(self, style: Style) -> String {
+        let colour = |rgb @ [red, green, blue]: Rgb| match self {
+            Palette::Exact => format!("2;{red};{green};{blue}"),
+            Palette::Indexed => format!("5;{}", nearest_indexed(rgb)),
+        };
+        let underline = if style.underline { "4;" } else { "" };
+        format!(
+            "\x1B[0;{underline}38;{};48;{}m",
+            colour(style.foreground),
+            colour(style.background)
+        )
+    }
+}
+
+/// The nearest of xterm's 6x6x6 cube and 24 greys.
+fn nearest_indexed(colour: Rgb) -> u8 {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let distance = |&index: &u8| -> u32 {
+        let candidate = match index {
+            232.. => [8 + 10 * (index - 232); 3],
+            _ => [36, 6, 1].map(|step| LEVELS[usize::from((index - 16) / step % 6)]),
+        };
+        candidate
+            .iter()
+            .zip(colour)
+            .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
+            .sum()
+    };
+    (16..=255).min_by_key(distance).unwrap_or(16)
+}
+
+/// What the terminal shows.
+#[derive(Default, PartialEq)]
+pub enum Frame {
+    #[default]
+    Unknown,
+    /// Why the picture cannot be shown.
+    Notice(Vec<String>),
+    Cells {
+        columns: usize,
+        cells: Vec<(char, Style)>,
+        cursor: Option<(u16, u16)>,
+    },
+}
+
+impl Frame {
+    pub fn new(picture: &Picture, blink: Blink, (columns, rows): (u16, u16)) -> Frame {
+        let notice = match picture {
+            Picture::Pixels(pixels) => format!(
+                "The program is showing {}x{} graphics, which need a window. \
+                 Run it on a desktop with --window, or save a picture with the screenshot command.",
+                pixels.width, pixels.height
+            ),
+            Picture::Text(text) if text.columns > columns || text.rows > rows => format!(
+                "The program needs {} columns and {} rows, and this terminal has {columns} and \
+                 {rows}. Enlarge it or choose a smaller font.",
+                text.columns, text.rows
+            ),
+            Picture::Text(text) => {
+                // Blinking is done here, by colour, because many terminals cannot blink.
+                let cells = text.cells.iter().map(|cell| {
+                    (
+                        display::glyph(cell.character),
+                        Style::of(text, cell.attribute, blink),
+                    )
+                });
+                let cursor = text
+                    .cursor
+                    .as_ref()
+                    .map(|cursor| (cursor.column, cursor.row));
+                return Frame::Cells {
+                    columns: usize::from(text.columns).max(1),
+                    cells: cells.collect(),
+                    cursor: cursor
+                        .filter(|&(column, row)| column < text.columns && row < text.rows),
+                };
+            }
+        };
+        let mut lines = wrap(&notice, columns.min(80).into());
+        lines.truncate(rows.into());
+        Frame::Notice(lines)
+    }
+
+    pub fn is_picture(&self) -> bool {
+        matches!(self, Frame::Cells { .. })
+    }
+
+    /// What to write to a terminal that shows `old`.
+    pub fn changes_from(&self, old: &Frame, palette: Palette) -> String {
+        let mut out = String::new();
+        if self == old {
+            return out;
+        }
+        put(&mut out, cursor::Hide);
+        let old_cells = match (self, old) {
+            (
+                Frame::Cells { columns, cells, .. },
+                Frame::Cells {
+                    columns: were,
+                    cells: old,
+                    ..
+                },
+            ) if (columns, cells.len()) == (were, old.len()) => &old[..],
+            _ => {
+                put(&mut out, Clear(ClearType::All));
+                put(&mut out, cursor::MoveTo(0, 0));
+                &[]
+            }
+        };
+        match self {
+            Frame::Unknown => {}
+            Frame::Notice(lines) => out += &lines.join("\r\n"),
+            Frame::Cells {
+                columns,
+                cells,
+                cursor,
+            } => {
+                let mut pen = Pen {
+                    palette,
+                    style: None,
+                };
+                let mut next = None;
+                for (index, cell) in cells.iter().enumerate() {
+                    if old_cells.get(index) == Some(cell) {
+                        continue;
+                    }
+                    let (column, row) = (index % columns, index / columns);
+                    if next.replace((column + 1, row)) != Some((column, row)) {
+                        put(&mut out, cursor::MoveTo(column as u16, row as u16));
+                    }
+                    pen.write(&mut out, *cell);
+                }
+                out += PLAIN;
+                if let Some((column, row)) = *cursor {
+                    put(&mut out, cursor::MoveTo(column, row));
+                    put(&mut out, cursor::Show);
+                }
+            }
+        }
+        out
+    }
+
+    /// The frame as lines to print among others.
+    pub fn lines(&self, palette: Palette) -> String {
+        let mut out = String::new();
+        match self {
+            Frame::Unknown => {}
+            Frame::Notice(lines) => out = lines.join("\n") + "\n",
+            Frame::Cells { columns, cells, .. } => {
+                for row in cells.chunks(*columns) {
+                    let mut pen = Pen {
+                        palette,
+                        style: None,
+                    };
+                    row.iter().for_each(|&cell| pen.write(&mut out, cell));
+                    out += PLAIN;
+                    out.push('\n');
+                }
+            }
+        }
+        out
+    }
+}
+
+/// Writes cells, selecting a style only when it changes.
+struct Pen {
+    palette: Palette,
+    style: Option<Style>,
+}
+
+impl Pen {
+    fn write(&mut self, out: &mut String, (glyph, style): (char, Style)) {
+        if self.style.replace(style) != Some(style) {
+            *out += &self.palette.select(style);
+        }
+        out.push(glyph);
+    }
+}
+
+fn put(out: &mut String, command: impl Command) {
+    // Writing to a string cannot fail.
+    let _ = command.write_ansi(out);
+}
+
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame(rows: &[&[u8]], size: (u16, u16)) -> Frame {
+        Frame::new(&Picture::Text(display::sample(rows)), Blink::LIT, size)
+    }
+
+    #[test]
+    fn only_changed_cells_are_drawn() {
+        let (old, new) = (
+            frame(&[b"abc", b"def"], (9, 9)),
+            frame(&[b"abc", b"dXY"], (9, 9)),
+        );
+        assert_eq!(
+            new.changes_from(&old, Palette::Exact),
+            "\x1B[?25l\x1B[2;2H\x1B[0;38;2;119;119;119;48;2;0;0;0mXY\x1B[0m"
+        );
+        assert_eq!(new.changes_from(&new, Palette::Exact), "");
+    }
+
+    #[test]
+    fn a_programs_escape_sequence_is_shown_as_glyphs() {
+        let lines = frame(&[b"\x1B[2J\x07\x9B"], (9, 9)).lines(Palette::Indexed);
+        assert_eq!(lines, "\x1B[0;38;5;243;48;5;16m←[2J•¢\x1B[0m\n");
+    }
+
+    #[test]
+    fn a_small_terminal_is_told_what_is_needed() {
+        let Frame::Notice(lines) = frame(&[&[0; 80][..]; 25], (30, 24)) else {
+            panic!("it fits")
+        };
+        assert!(lines.iter().all(|line| line.len() <= 30));
+        assert!(
+            lines
+                .join(" ")
+                .contains("80 columns and 25 rows, and this terminal has 30 and 24")
+        );
+    }
+
+    #[test]
+    fn the_sixteen_colours_stay_apart_among_256() {
+        let colour = |n: u8| [4, 2, 1].map(|bit| 0xAA * u8::from(n & bit != 0) + 0x55 * (n / 8));
+        let indexes: std::collections::BTreeSet<u8> =
+            (0..16).map(colour).map(nearest_indexed).collect();
+        assert_eq!(indexes.len(), 16);
+    }
+}

@@ -1,0 +1,196 @@
+//! Borrows the controlling terminal, and always gives it back as it was.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
+use crossterm::style::{Attribute, SetAttribute};
+use crossterm::terminal::{self, DisableLineWrap, EnableLineWrap};
+use crossterm::{cursor, execute};
+
+/// What has been done to the terminal. It is global so that a signal or a panic can undo it.
+struct Changes {
+    /// How many `Tty`s there are. One view may open before the last has been dropped.
+    users: usize,
+    /// The terminal, while its alternate screen is up.
+    screen: Option<File>,
+}
+
+static CHANGES: Mutex<Changes> = Mutex::new(Changes {
+    users: 0,
+    screen: None,
+});
+
+/// Nothing panics while holding this lock, so a panic hook can take it.
+fn changes() -> MutexGuard<'static, Changes> {
+    CHANGES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Undoes every change to the terminal. Any thread may call this, at any time and repeatedly.
+pub fn restore() {
+    let mut changes = changes();
+    changes.leave_screen();
+    // Errors are ignored here and below: a terminal that has hung up needs no restoring.
+    let _ = terminal::disable_raw_mode();
+}
+
+impl Changes {
+    fn leave_screen(&mut self) {
+        if let Some(mut screen) = self.screen.take() {
+            let _ = execute!(
+                screen,
+                DisableMouseCapture,
+                SetAttribute(Attribute::Reset),
+                EnableLineWrap,
+                terminal::LeaveAlternateScreen,
+                cursor::Show
+            );
+        }
+    }
+}
+
+/// The terminal in raw mode. It is opened by name, since stdin and stdout may be pipes.
+pub struct Tty {
+    file: File,
+    has_screen: bool,
+    /// crossterm may hold events that it has read but not yet handed over.
+    draining: bool,
+}
+
+impl Tty {
+    pub fn open() -> Result<Tty, String> {
+        let file = File::options().read(true).write(true).open(os::PATH);
+        let file = file.map_err(|_| "there is no terminal")?;
+        let mut changes = changes();
+        os::enter_raw_mode(&file).map_err(unusable)?;
+        changes.users += 1;
+        Ok(Tty {
+            file,
+            has_screen: false,
+            draining: false,
+        })
+    }
+
+    /// Switches to the alternate screen and asks for mouse reports.
+    pub fn take_screen(&mut self) -> Result<(), String> {
+        if std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+            return Err("this terminal cannot move its cursor (TERM=dumb)".into());
+        }
+        let mut changes = changes();
+        let screen = changes
+            .screen
+            .insert(self.file.try_clone().map_err(unusable)?);
+        self.has_screen = true;
+        execute!(
+            screen,
+            terminal::EnterAlternateScreen,
+            DisableLineWrap,
+            EnableMouseCapture
+        )
+        .map_err(unusable)
+    }
+
+    /// Writes to the alternate screen, unless `restore` has taken it down.
+    pub fn draw(&mut self, text: &str) {
+        if let Some(screen) = &mut changes().screen {
+            let _ = screen.write_all(text.as_bytes());
+        }
+    }
+
+    /// Columns and rows. A terminal that does not know its size is taken to be large enough.
+    pub fn size(&self) -> (u16, u16) {
+        terminal::size()
+            .ok()
+            .filter(|size| size.0 > 0 && size.1 > 0)
+            .unwrap_or((u16::MAX, u16::MAX))
+    }
+
+    /// The next event, if there is one already. An error means that the terminal has hung up.
+    pub fn next_event(&mut self) -> io::Result<Option<Event>> {
+        // crossterm overlooks a hang-up, and reads nothing unless it is given some time.
+        if os::may_have_input(&self.file)? || self.draining {
+            self.draining = event::poll(os::READING_TIME)?;
+        }
+        self.draining.then(event::read).transpose()
+    }
+}
+
+impl Drop for Tty {
+    fn drop(&mut self) {
+        let mut changes = changes();
+        if self.has_screen {
+            changes.leave_screen();
+        }
+        changes.users -= 1;
+        if changes.users == 0 {
+            let _ = terminal::disable_raw_mode();
+        }
+    }
+}
+
+fn unusable(error: io::Error) -> String {
+    format!("the terminal cannot be used: {error}")
+}
+
+#[cfg(unix)]
+mod os {
+    use std::os::fd::AsRawFd;
+
+    use super::*;
+
+    pub const PATH: &str = "/dev/tty";
+    pub const READING_TIME: Duration = Duration::from_millis(1);
+
+    /// Raw input, but a newline that is printed still returns the carriage.
+    pub fn enter_raw_mode(file: &File) -> io::Result<()> {
+        let descriptor = file.as_raw_fd();
+        // SAFETY: these calls take no pointers.
+        if unsafe { libc::tcgetpgrp(descriptor) != libc::getpgrp() } {
+            // Going on would have the job stopped.
+            return Err(io::Error::other("lab86 is running in the background"));
+        }
+        terminal::enable_raw_mode()?;
+        // SAFETY: zero is a valid `termios`, and the calls get a pointer to a live one.
+        unsafe {
+            let mut mode = std::mem::zeroed();
+            if libc::tcgetattr(descriptor, &mut mode) == 0 {
+                mode.c_oflag |= libc::OPOST;
+                libc::tcsetattr(descriptor, libc::TCSANOW, &mode);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn may_have_input(file: &File) -> io::Result<bool> {
+        let mut request = libc::pollfd {
+            fd: file.as_raw_fd(),
+            events: libc::POLLIN,
+            revents: 0,
+        };
+        // SAFETY: the pointer is to one live `pollfd`.
+        unsafe { libc::poll(&mut request, 1, 0) };
+        if request.revents & (libc::POLLHUP | libc::POLLERR) != 0 {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        // macOS cannot poll a terminal and answers POLLNVAL, which leaves it to crossterm.
+        Ok(request.revents != 0)
+    }
+}
+
+#[cfg(windows)]
+mod os {
+    use super::*;
+
+    pub const PATH: &str = "CONOUT$";
+    pub const READING_TIME: Duration = Duration::ZERO;
+
+    pub fn enter_raw_mode(_: &File) -> io::Result<()> {
+        terminal::enable_raw_mode()
+    }
+
+    pub fn may_have_input(_: &File) -> io::Result<bool> {
+        Ok(true)
+    }
+}
