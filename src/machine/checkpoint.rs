@@ -1,0 +1,74 @@
+//! A saved machine, which shares unchanged pages of memory with its neighbour.
+
+use std::rc::Rc;
+
+use super::Machine;
+use super::log::Cursor;
+use crate::cpu::Cpu;
+use crate::hardware::{Devices, Memory};
+use crate::services::bios::Bios;
+use crate::services::dos::Dos;
+use crate::services::{Ending, Stdin};
+
+const PAGE: usize = 4096;
+
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub cursor: Cursor,
+    pages: Vec<Rc<[u8]>>,
+    cpu: Cpu,
+    devices: Devices,
+    bios: Bios,
+    dos: Dos,
+    stdin: Stdin,
+    ending: Option<Ending>,
+}
+
+impl Checkpoint {
+    pub fn of(machine: &Machine, cursor: Cursor, neighbour: Option<&Self>) -> Self {
+        let blank: Rc<[u8]> = Rc::new([0; PAGE]);
+        let page = |(number, bytes): (usize, &[u8])| {
+            let known = neighbour.map_or(&blank, |neighbour| &neighbour.pages[number]);
+            match **known == *bytes {
+                true => Rc::clone(known),
+                false => Rc::from(bytes),
+            }
+        };
+        let pages = machine.memory.ram().chunks(PAGE).enumerate().map(page);
+        Self {
+            cursor,
+            pages: pages.collect(),
+            cpu: machine.cpu.clone(),
+            devices: machine.devices.clone(),
+            bios: machine.bios.clone(),
+            dos: machine.dos.clone(),
+            stdin: machine.stdin.clone(),
+            ending: machine.ending.clone(),
+        }
+    }
+
+    pub fn cycles(&self) -> u64 {
+        self.cpu.cycles
+    }
+
+    /// Logged input and bytes written to drive C: up to here, which older checkpoints keep alive.
+    pub fn weight(&self) -> u64 {
+        self.cursor.weight + self.dos.drive().bytes_written()
+    }
+
+    pub fn machine(&self) -> Machine {
+        let mut memory = Memory::with_rom(&[]);
+        for (bytes, page) in memory.ram_mut().chunks_mut(PAGE).zip(&self.pages) {
+            bytes.copy_from_slice(page);
+        }
+        Machine {
+            cpu: self.cpu.clone(),
+            memory,
+            devices: self.devices.clone(),
+            bios: self.bios.clone(),
+            dos: self.dos.clone(),
+            stdin: self.stdin.clone(),
+            ending: self.ending.clone(),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What the outside world can do to a machine.
+
+use super::Machine;
+use crate::cpu::{FarPtr, Frame, FrameKind, Reg16, Register, Seg};
+use crate::hardware::Input;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    Input(Input),
+    SetRegister(Register, u32),
+    SetMemory(FarPtr, Vec<u8>),
+    /// Enters a near procedure as if the current instruction had been preceded by a CALL.
+    Call(FarPtr),
+    /// Abandons procedures until this many are left.
+    Unwind(usize),
+}
+
+impl Machine {
+    pub(super) fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Input(input) => {
+                let now = self.now();
+                self.bios.accept(&mut self.devices, now, *input);
+            }
+            Event::SetRegister(register, value) => {
+                register.write(&mut self.cpu, *value);
+                self.cpu.halted &= *register != Register::Ip;
+            }
+            Event::SetMemory(at, bytes) => self.memory.write_bytes(*at, bytes),
+            Event::Call(target) => self.enter(*target),
+            Event::Unwind(depth) => self.unwind(*depth),
+        }
+    }
+
+    fn enter(&mut self, target: FarPtr) {
+        let cpu = &mut self.cpu;
+        cpu.set16(Reg16::SP, cpu.get16(Reg16::SP).wrapping_sub(2));
+        self.memory.write16(cpu.stack(), cpu.ip);
+        cpu.calls.push(Frame {
+            kind: FrameKind::Near,
+            site: cpu.code(),
+            target,
+            return_to: FarPtr::new(target.segment, cpu.ip),
+            stack: cpu.stack(),
+        });
+        cpu.jump(target);
+        cpu.halted = false;
+    }
+
+    fn unwind(&mut self, depth: usize) {
+        let cpu = &mut self.cpu;
+        while cpu.calls.depth() > depth {
+            let frame = cpu.calls.frames()[cpu.calls.depth() - 1];
+            let pushed = match frame.kind {
+                FrameKind::Near => 2,
+                FrameKind::Far => 4,
+                _ => {
+                    cpu.set_flags(self.memory.read16(frame.stack.plus(4)));
+                    6
+                }
+            };
+            cpu.set_seg(Seg::SS, frame.stack.segment);
+            cpu.set16(Reg16::SP, frame.stack.plus(pushed).offset);
+            cpu.jump(frame.return_to);
+            cpu.halted = false;
+            cpu.calls.truncate(cpu.calls.depth() - 1);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! All that has crossed between a machine and the outside, and the door that replays it.
+
+use std::collections::VecDeque;
+
+use super::Event;
+use crate::services::dos::drive::{Answer, Request};
+use crate::services::world::{Piped, Reader, Stream, World};
+
+/// The newest output that `expect output` and reports can see.
+pub const KEPT_OUTPUT: usize = 4 << 20;
+
+#[derive(Clone, Debug)]
+pub enum Logged {
+    Event(Event),
+    Stdin(Piped),
+    Drive(Answer),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub cycles: u64,
+    pub what: Logged,
+}
+
+impl Entry {
+    fn weight(&self) -> u64 {
+        let held = match &self.what {
+            Logged::Event(Event::SetMemory(_, bytes)) | Logged::Stdin(Piped::Bytes(bytes)) => {
+                bytes.capacity() + size_of::<Vec<u8>>()
+            }
+            Logged::Drive(answer) => answer.weight(),
+            _ => 0,
+        };
+        // A growing queue may hold twice the room that it uses.
+        (2 * size_of::<Self>() + held) as u64
+    }
+}
+
+/// How far a machine has got through the log. Counts include what has since been forgotten.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cursor {
+    entries: usize,
+    printed: usize,
+    pub weight: u64,
+}
+
+#[derive(Default)]
+pub struct Log {
+    entries: VecDeque<Entry>,
+    forgotten_entries: usize,
+    /// Forgotten entries that a recording still needs.
+    archive: Option<Vec<Entry>>,
+    output: Vec<u8>,
+    forgotten_output: usize,
+    /// Standard input that comes before the host's: from an abandoned future, or a recording.
+    unread: VecDeque<Piped>,
+}
+
+impl Log {
+    pub fn keep_for_recording(&mut self) {
+        self.archive = Some(Vec::new());
+    }
+
+    pub fn recorded(&self, cursor: Cursor) -> impl Iterator<Item = &Entry> {
+        let kept = self.entries.range(..cursor.entries - self.forgotten_entries);
+        self.archive.iter().flatten().chain(kept)
+    }
+
+    pub fn output(&self, cursor: Cursor) -> &[u8] {
+        &self.output[..cursor.printed.saturating_sub(self.forgotten_output)]
+    }
+
+    pub fn printed(cursor: Cursor) -> usize {
+        cursor.printed
+    }
+
+    pub fn peek(&self, cursor: Cursor) -> Option<&Entry> {
+        self.entries.get(cursor.entries - self.forgotten_entries)
+    }
+
+    pub fn take(&self, cursor: &mut Cursor) -> Option<&Logged> {
+        let entry = self.peek(*cursor)?;
+        cursor.entries += 1;
+        cursor.weight += entry.weight();
+        Some(&entry.what)
+    }
+
+    pub fn append(&mut self, cycles: u64, what: Logged) {
+        self.entries.push_back(Entry { cycles, what });
+    }
+
+    pub fn offer_stdin(&mut self, piped: Piped) {
+        self.unread.push_back(piped);
+    }
+
+    pub fn forget_before(&mut self, cursor: Cursor) {
+        let old = self.entries.drain(..cursor.entries - self.forgotten_entries);
+        if let Some(archive) = &mut self.archive {
+            archive.extend(old.filter(|entry| !matches!(entry.what, Logged::Drive(_))));
+        }
+        self.forgotten_entries = cursor.entries;
+    }
+
+    /// Standard input that the abandoned part consumed will be read again.
+    pub fn abandon_after(&mut self, cursor: Cursor) {
+        let kept = cursor.entries.saturating_sub(self.forgotten_entries);
+        for entry in self.entries.drain(kept..).rev() {
+            if let Logged::Stdin(piped) = entry.what {
+                self.unread.push_front(piped);
+            }
+        }
+        self.forgotten_entries = self.forgotten_entries.min(cursor.entries);
+        self.output.truncate(self.output(cursor).len());
+        self.forgotten_output = self.forgotten_output.min(cursor.printed);
+    }
+
+    fn reread(&mut self, limit: usize) -> Option<Piped> {
+        let mut piped = self.unread.pop_front()?;
+        if let Piped::Bytes(bytes) = &mut piped
+            && bytes.len() > limit
+        {
+            self.unread.push_front(Piped::Bytes(bytes.split_off(limit)));
+        }
+        Some(piped)
+    }
+}
+
+/// The world as it was: answers come from the log, and nothing reaches the host.
+pub struct Replay<'a> {
+    pub log: &'a Log,
+    pub cursor: &'a mut Cursor,
+    pub now: u64,
+}
+
+impl World for Replay<'_> {
+    fn print(&mut self, _: Stream, bytes: &[u8]) {
+        self.cursor.printed += bytes.len();
+    }
+
+    fn read_stdin(&mut self, _: Reader, _: usize) -> Piped {
+        match self.log.peek(*self.cursor) {
+            Some(Entry {
+                cycles,
+                what: Logged::Stdin(piped),
+            }) if *cycles == self.now => {
+                self.log.take(self.cursor);
+                piped.clone()
+            }
+            _ => Piped::NotYet,
+        }
+    }
+
+    fn drive(&mut self, _: &Request) -> Answer {
+        match self.log.take(self.cursor) {
+            Some(Logged::Drive(answer)) => answer.clone(),
+            _ => unreachable!("a replay asks what the first run asked, in the same order"),
+        }
+    }
+}
+
+/// The world as it is, with each answer written down.
+pub struct Live<'a> {
+    pub log: &'a mut Log,
+    pub cursor: &'a mut Cursor,
+    pub now: u64,
+    pub host: &'a mut dyn World,
+}
+
+impl Live<'_> {
+    fn note(&mut self, what: Logged) {
+        self.log.append(self.now, what);
+        self.log.take(self.cursor);
+    }
+}
+
+impl World for Live<'_> {
+    fn print(&mut self, stream: Stream, bytes: &[u8]) {
+        self.cursor.printed += bytes.len();
+        self.log.output.extend_from_slice(bytes);
+        if self.log.output.len() > 2 * KEPT_OUTPUT {
+            self.log.output.drain(..KEPT_OUTPUT);
+            self.log.forgotten_output += KEPT_OUTPUT;
+        }
+        self.host.print(stream, bytes);
+    }
+
+    fn read_stdin(&mut self, reader: Reader, limit: usize) -> Piped {
+        let unread = self.log.reread(limit);
+        let piped = unread.unwrap_or_else(|| self.host.read_stdin(reader, limit));
+        if piped != Piped::NotYet {
+            self.note(Logged::Stdin(piped.clone()));
+        }
+        piped
+    }
+
+    fn drive(&mut self, request: &Request) -> Answer {
+        let answer = self.host.drive(request);
+        self.note(Logged::Drive(answer.clone()));
+        answer
+    }
+}

@@ -1,0 +1,171 @@
+//! CPU, hardware and services together: the run loop, outside events, and history.
+
+mod checkpoint;
+mod event;
+mod history;
+mod idle;
+mod log;
+mod runner;
+mod search;
+mod timeline;
+
+pub use event::Event;
+pub use history::Retention;
+pub use idle::Period;
+pub use log::{Entry, Logged};
+pub use runner::{Leg, LegKind, Stride};
+pub use search::Search;
+pub use timeline::{Bookmark, Timeline};
+
+use jiff::civil::DateTime;
+
+use crate::cpu::{Cpu, FarPtr, FrameKind, Model};
+use crate::hardware::{Clock, Devices, Memory, Picture, ROM_START};
+use crate::services::bios::Bios;
+use crate::services::dos::{Dos, Launch, LoadError};
+use crate::services::world::World;
+use crate::services::{Ending, Flow, Guest, Report, Stdin, StdinMode, firmware};
+
+/// Raise this when a change moves any instruction or interrupt in time: recordings carry it.
+pub const TIMING_VERSION: u32 = 1;
+
+const SERVICE_CYCLES: u64 = 100;
+
+/// With the program and the events, this decides a whole run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub model: Model,
+    pub clock: Clock,
+    pub start: DateTime,
+    pub stdin: StdinMode,
+}
+
+/// A whole PC, as a value: it holds no host handle, clock, callback or cache.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Machine {
+    pub cpu: Cpu,
+    pub memory: Memory,
+    pub devices: Devices,
+    pub bios: Bios,
+    pub dos: Dos,
+    pub stdin: Stdin,
+    pub ending: Option<Ending>,
+}
+
+impl Machine {
+    pub fn boot(
+        settings: Settings,
+        launch: Launch,
+        world: &mut dyn World,
+    ) -> Result<Self, LoadError> {
+        let mut cpu = Cpu::new(settings.model);
+        let mut memory = Memory::with_rom(firmware::IMAGE);
+        let mut devices = Devices::new(settings.clock);
+        let mut stdin = Stdin::new(settings.stdin);
+        let mut guest = Guest {
+            cpu: &mut cpu,
+            memory: &mut memory,
+            devices: &mut devices,
+            stdin: &mut stdin,
+            world,
+            report: &mut Report::default(),
+        };
+        let bios = Bios::boot(&mut guest, settings.start);
+        let dos = Dos::boot(&mut guest, launch)?;
+        // Booting takes no time, so that `cycles` counts the program's alone.
+        cpu.cycles = 0;
+        memory.clear_journal();
+        Ok(Self {
+            cpu,
+            memory,
+            devices,
+            bios,
+            dos,
+            stdin,
+            ending: None,
+        })
+    }
+
+    pub fn now(&self) -> u64 {
+        self.cpu.cycles
+    }
+
+    pub fn is_rom(place: FarPtr) -> bool {
+        place.linear() >= ROM_START
+    }
+
+    pub fn in_rom(&self) -> bool {
+        Self::is_rom(self.cpu.code())
+    }
+
+    /// Whether the ROM was last entered by a hardware interrupt, rather than by a call.
+    pub fn serving_interrupt(&self) -> bool {
+        let mut frames = self.cpu.calls.frames().iter().rev();
+        let is_hardware = |kind| matches!(kind, FrameKind::Hardware(_));
+        frames
+            .find(|frame| is_hardware(frame.kind) || !Self::is_rom(frame.site))
+            .is_some_and(|frame| is_hardware(frame.kind))
+    }
+
+    /// The little-endian number of up to four bytes at this address.
+    pub fn number_at(&self, at: FarPtr, size: u8) -> u32 {
+        let bytes = (0..size.into()).rev().map(|n| self.memory.read8(at.plus(n)));
+        bytes.fold(0, |number, byte| number << 8 | u32::from(byte))
+    }
+
+    /// Where the program is: CS:IP, or inside the ROM the instruction that led there.
+    pub fn program_place(&self) -> FarPtr {
+        let sites = self.cpu.calls.frames().iter().rev().map(|frame| frame.site);
+        std::iter::once(self.cpu.code())
+            .chain(sites)
+            .find(|&place| !Self::is_rom(place))
+            .unwrap_or(self.cpu.code())
+    }
+
+    /// How many hardware interrupt handlers are in progress.
+    pub fn interrupt_depth(&self) -> usize {
+        let frames = self.cpu.calls.frames().iter();
+        frames
+            .filter(|frame| matches!(frame.kind, FrameKind::Hardware(_)))
+            .count()
+    }
+
+    pub fn hooked(&self, vector: u8) -> bool {
+        self.memory.vector(vector) != firmware::original_vector(vector)
+    }
+
+    /// The screen without the mouse pointer.
+    pub fn picture(&self) -> Picture {
+        self.devices.picture(&self.memory)
+    }
+
+    pub fn picture_with_pointer(&self) -> Picture {
+        let mut picture = self.picture();
+        self.bios.draw_pointer(&mut picture);
+        picture
+    }
+
+    fn serve(&mut self, trap: u8, world: &mut dyn World, report: &mut Report) {
+        self.cpu.ip = self.cpu.ip.wrapping_add(firmware::TRAP_LENGTH);
+        let mut guest = Guest {
+            cpu: &mut self.cpu,
+            memory: &mut self.memory,
+            devices: &mut self.devices,
+            stdin: &mut self.stdin,
+            world,
+            report,
+        };
+        let flow = if trap < firmware::FIRST_DOS_TRAP {
+            self.bios.trap(&mut guest, trap)
+        } else {
+            self.dos.trap(&mut guest, trap)
+        };
+        match flow {
+            Flow::Next => {}
+            Flow::Branch(entry) => self.cpu.ip = self.cpu.ip.wrapping_add(2 * u16::from(entry)),
+            Flow::End(ending) => self.ending = Some(ending),
+        }
+        self.cpu.cycles += SERVICE_CYCLES;
+        self.cpu.instructions += 1;
+    }
+}

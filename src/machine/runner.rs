@@ -1,0 +1,292 @@
+//! The run loop. It moves a machine on one leg at a time, and its caller looks between legs.
+
+use std::ops::Range;
+
+use super::idle::{IdleDetector, Period};
+use super::{Event, Machine};
+use crate::cpu::{Access, Engine, FarPtr, Limits, MEMORY_SIZE, Mark, Notice, NoticeKind, Ports};
+use crate::hardware::{Devices, ROM_START};
+use crate::services::world::World;
+use crate::services::{Report, firmware};
+
+/// What a leg costs the host besides its cycles, in cycles.
+const LEG_EFFORT: u64 = 200;
+
+/// How much one leg may cover. It never changes what the machine does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stride {
+    pub most_instructions: u64,
+    /// Report the CPU's memory accesses.
+    pub traced: bool,
+    pub skips_idle_loops: bool,
+}
+
+impl Stride {
+    pub const FAST: Self = Self {
+        most_instructions: u64::MAX,
+        traced: false,
+        skips_idle_loops: true,
+    };
+    pub const TRACED: Self = Self {
+        most_instructions: 1,
+        traced: true,
+        skips_idle_loops: true,
+    };
+
+    /// Up to this many instructions, none of them skipped.
+    pub fn exactly(most_instructions: u64) -> Self {
+        Self {
+            most_instructions,
+            traced: false,
+            skips_idle_loops: false,
+        }
+    }
+
+    /// A stride that shows all that either of two would.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            most_instructions: self.most_instructions.min(other.most_instructions),
+            traced: self.traced || other.traced,
+            skips_idle_loops: self.skips_idle_loops && other.skips_idle_loops,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LegKind {
+    #[default]
+    Instructions,
+    Service,
+    /// Entry into a hardware interrupt's handler.
+    Interrupt,
+    /// Time passed in HLT.
+    Halted,
+    /// Whole turns of an idle loop.
+    Skipped,
+    /// Something from outside, which takes no time.
+    Event,
+}
+
+/// What happened between two looks at the machine.
+#[derive(Debug, Default)]
+pub struct Leg {
+    pub kind: LegKind,
+    /// CS:IP and the clock when it began.
+    pub from: FarPtr,
+    pub start: u64,
+    /// Instructions completed.
+    pub instructions: u64,
+    pub notices: Vec<Notice>,
+    /// Writes by a service or an event; in a traced stride, the CPU's reads and writes too.
+    pub accesses: Vec<Access>,
+    pub report: Report,
+    pub(super) repeatable: bool,
+    pub(super) read_port: bool,
+}
+
+impl Leg {
+    /// Whether CS:IP has just come to its instruction, rather than back to it after a pause.
+    pub fn arrived(&self) -> bool {
+        let resumes = |notice: &Notice| matches!(notice.kind, NoticeKind::InterruptReturned { .. });
+        match self.kind {
+            LegKind::Instructions => self.instructions > 0 && !self.notices.iter().any(resumes),
+            LegKind::Service | LegKind::Interrupt => true,
+            LegKind::Halted | LegKind::Skipped | LegKind::Event => false,
+        }
+    }
+
+    /// Writes to watched bytes, and all those in `accesses`, each with the instruction behind it.
+    pub fn writes(&self) -> impl Iterator<Item = (FarPtr, &Access)> {
+        let noticed = self.notices.iter().filter_map(|notice| match &notice.kind {
+            NoticeKind::Wrote(access) if self.accesses.is_empty() => Some((notice.at, access)),
+            _ => None,
+        });
+        let traced = self.accesses.iter().map(|access| (self.from, access));
+        noticed.chain(traced.filter(|(_, access)| access.written.is_some()))
+    }
+}
+
+struct Board<'a> {
+    devices: &'a mut Devices,
+    leg: &'a mut Leg,
+    wait_states: u64,
+}
+
+impl Ports for Board<'_> {
+    fn input(&mut self, port: u16, now: u64) -> u8 {
+        self.leg.read_port = true;
+        if !Devices::steady(port) {
+            self.leg.repeatable = false;
+            // Programs time themselves by such reads, and an ISA bus took a microsecond for each.
+            self.wait_states += self.devices.clock.hz / 1_000_000;
+        }
+        self.devices.input(port, now)
+    }
+
+    fn output(&mut self, port: u16, value: u8, now: u64) {
+        self.leg.repeatable = false;
+        self.devices.output(port, value, now);
+    }
+}
+
+/// Everything that makes a machine run fast and is not part of it.
+pub struct Runner {
+    engine: Engine,
+    idle: IdleDetector,
+    marks: Option<Vec<(Range<u32>, Mark)>>,
+    leg: Leg,
+    effort: u64,
+}
+
+impl Runner {
+    pub fn new(marks: Vec<(Range<u32>, Mark)>) -> Self {
+        let mut runner = Self {
+            engine: Engine::new(),
+            idle: IdleDetector::new(),
+            marks: None,
+            leg: Leg::default(),
+            effort: 0,
+        };
+        runner.set_marks(marks);
+        runner
+    }
+
+    pub fn set_marks(&mut self, marks: Vec<(Range<u32>, Mark)>) {
+        if self.marks.as_ref() == Some(&marks) {
+            return;
+        }
+        let mut all = marks.clone();
+        all.push((ROM_START..MEMORY_SIZE as u32, Mark::READ_ONLY));
+        all.extend(firmware::trap_addresses().map(|at| (at..at + 1, Mark::STOP)));
+        self.engine.set_marks(&all);
+        self.marks = Some(marks);
+    }
+
+    /// To be called when the machine has been replaced by another.
+    pub fn switch_to(&mut self, machine: &Machine) {
+        self.engine.forget_code();
+        self.look_again(machine);
+    }
+
+    /// Makes an idle loop run a whole turn in the open before any more of it is skipped.
+    pub fn look_again(&mut self, machine: &Machine) {
+        self.idle.reset(machine.now());
+    }
+
+    pub fn leg(&self) -> &Leg {
+        &self.leg
+    }
+
+    pub fn idle(&self) -> Option<Period> {
+        self.idle.proven()
+    }
+
+    /// Roughly the host's work so far, in cycles. Skipped time is free.
+    pub fn effort(&self) -> u64 {
+        self.effort
+    }
+
+    pub fn apply(&mut self, machine: &mut Machine, event: &Event) {
+        self.begin(machine, LegKind::Event);
+        machine.apply(event);
+        machine.devices.advance(machine.now());
+        self.collect_outside_writes(machine);
+        self.look_again(machine);
+    }
+
+    /// Runs one leg, which ends no later than the first boundary at or after `until`.
+    pub fn run(&mut self, machine: &mut Machine, world: &mut dyn World, until: u64, stride: Stride) {
+        let (now, instructions) = (machine.now(), machine.cpu.instructions);
+        let deadline = machine.devices.next_deadline();
+        let until = until.min(deadline).max(now + 1);
+        let skippable = |period: &Period| stride.skips_idle_loops && period.cycles <= until - now;
+
+        if machine.devices.interrupt_waiting() && machine.cpu.accepts_interrupt() {
+            self.begin(machine, LegKind::Interrupt);
+            let vector = machine.devices.acknowledge();
+            self.engine.set_tracing(stride.traced);
+            self.engine.interrupt(&mut machine.cpu, machine.memory.ram_mut(), vector);
+            self.collect_from_engine();
+            self.idle.device_changed(now);
+        } else if machine.cpu.halted {
+            self.begin(machine, LegKind::Halted);
+            machine.cpu.cycles = until;
+            self.idle.device_changed(now);
+        } else if let Some(period) = self.idle.proven().filter(skippable) {
+            self.begin(machine, LegKind::Skipped);
+            let turns = (until - now) / period.cycles;
+            machine.cpu.cycles += turns * period.cycles;
+            machine.cpu.instructions += turns * period.instructions;
+        } else {
+            self.execute(machine, world, until, stride);
+            self.effort += machine.now() - now;
+            self.idle.observe(machine, &self.leg);
+        }
+
+        self.leg.instructions = machine.cpu.instructions - instructions;
+        machine.devices.advance(machine.now());
+        if machine.now() >= deadline {
+            self.idle.device_changed(machine.now());
+        }
+    }
+
+    fn execute(&mut self, machine: &mut Machine, world: &mut dyn World, until: u64, stride: Stride) {
+        let probing = self.idle.probing(machine);
+        if let Some(trap) = firmware::trap_at(machine.memory.ram(), machine.cpu.code().linear()) {
+            self.begin(machine, LegKind::Service);
+            machine.serve(trap, world, &mut self.leg.report);
+            self.leg.repeatable = self.leg.report.repeatable;
+            self.collect_outside_writes(machine);
+            return;
+        }
+        self.begin(machine, LegKind::Instructions);
+        let (stride, until) = match probing {
+            // A probe must not follow one long REP to its end.
+            true => (Stride::TRACED, until.min(machine.now() + LEG_EFFORT)),
+            false => (stride, until.min(self.idle.next_probe())),
+        };
+        let limits = Limits {
+            cycles: until,
+            instructions: (machine.cpu.instructions).saturating_add(stride.most_instructions),
+            interrupt_waiting: machine.devices.interrupt_waiting(),
+        };
+        let mut board = Board {
+            devices: &mut machine.devices,
+            leg: &mut self.leg,
+            wait_states: 0,
+        };
+        self.engine.set_tracing(stride.traced);
+        self.engine.run(&mut machine.cpu, machine.memory.ram_mut(), &mut board, limits);
+        machine.cpu.cycles += board.wait_states;
+        self.collect_from_engine();
+    }
+
+    fn begin(&mut self, machine: &Machine, kind: LegKind) {
+        let leg = &mut self.leg;
+        leg.kind = kind;
+        leg.from = machine.cpu.code();
+        leg.start = machine.now();
+        leg.instructions = 0;
+        leg.notices.clear();
+        leg.accesses.clear();
+        leg.report = Report::default();
+        leg.repeatable = true;
+        leg.read_port = false;
+        self.effort += LEG_EFFORT;
+    }
+
+    fn collect_from_engine(&mut self) {
+        self.leg.notices.append(&mut self.engine.notices);
+        self.leg.accesses.append(&mut self.engine.accesses);
+    }
+
+    fn collect_outside_writes(&mut self, machine: &mut Machine) {
+        let journal = machine.memory.journal();
+        for run in journal.chunk_by(|one, next| one.address + 1 == next.address) {
+            let start = run[0].address;
+            self.engine.written(start..start + run.len() as u32);
+        }
+        self.leg.accesses.extend_from_slice(journal);
+        machine.memory.clear_journal();
+    }
+}

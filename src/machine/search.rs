@@ -1,0 +1,140 @@
+//! Looks into the past by replaying it on a spare machine. The timeline itself does not move.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::runner::{Leg, Runner, Stride};
+use super::timeline::Player;
+use super::{Machine, Timeline};
+use crate::cpu::Mark;
+
+/// Most answers lie in the last few instructions, so stretches start this short and grow.
+const FIRST_STRETCH: u64 = 20_000;
+const STRETCH_GROWTH: u64 = 32;
+const LEGS_BETWEEN_CHECKS: u32 = 1 << 12;
+
+pub struct Search<'a> {
+    pub stride: Stride,
+    /// What ends a leg in a fast stride.
+    pub marks: Vec<(Range<u32>, Mark)>,
+    /// How many of the latest matches to pass over.
+    pub skip: u64,
+    /// Asked now and then, so that the user can break in.
+    pub give_up: &'a dyn Fn() -> bool,
+}
+
+impl Search<'_> {
+    /// Shows every instruction with its memory accesses, apart from repeats of an idle loop.
+    pub fn traced() -> Self {
+        Self {
+            stride: Stride::TRACED,
+            ..Self::marked(Vec::new())
+        }
+    }
+
+    /// Runs at full speed between marks.
+    pub fn marked(marks: Vec<(Range<u32>, Mark)>) -> Self {
+        Self {
+            stride: Stride::FAST,
+            marks,
+            skip: 0,
+            give_up: &|| false,
+        }
+    }
+}
+
+impl Timeline {
+    /// The answer for the latest leg up to now that has one.
+    ///
+    /// `before` notes what it needs of the machine at the start of a leg; `after` gets that note
+    /// with the machine at the leg's end. Legs come in order within a stretch of time, and
+    /// stretches come latest first.
+    pub fn find_last<Note, Answer>(
+        &self,
+        search: Search,
+        before: impl Fn(&Machine) -> Note,
+        mut after: impl FnMut(Note, &Machine, &Leg) -> Option<Answer>,
+    ) -> Option<Answer> {
+        let mut spare = self.spare(&search, self.now());
+        let (mut end, mut skip) = (self.now(), search.skip);
+        let mut stretch = FIRST_STRETCH;
+        loop {
+            let checkpoint = self.history.before(end.saturating_sub(1));
+            let start = end.saturating_sub(stretch).max(checkpoint.cycles());
+            spare.restore(checkpoint);
+            // Events stamped with a stretch's start belong to the stretch before, if there is one.
+            while start > self.earliest() && !spare.reached(&self.history.log, start) {
+                spare.replay(&self.history.log, start, Stride::FAST);
+            }
+            spare.runner.look_again(&spare.machine);
+
+            let mut found = VecDeque::new();
+            self.scan(&mut spare, end, &search, &before, |note, machine, leg| {
+                let answer = after(note, machine, leg);
+                let matched = answer.is_some();
+                found.extend(answer);
+                if found.len() as u64 > skip.saturating_add(1) {
+                    found.pop_front();
+                }
+                matched
+            })?;
+            if found.len() as u64 > skip {
+                return found.pop_front();
+            }
+            if start <= self.earliest() {
+                return None;
+            }
+            skip -= found.len() as u64;
+            end = start;
+            stretch = stretch.saturating_mul(STRETCH_GROWTH);
+        }
+    }
+
+    /// Shows every leg from the start of history to now. `None` if the search gave up.
+    pub fn survey<Note>(
+        &self,
+        search: Search,
+        before: impl Fn(&Machine) -> Note,
+        mut after: impl FnMut(Note, &Machine, &Leg),
+    ) -> Option<()> {
+        let mut spare = self.spare(&search, 0);
+        self.scan(&mut spare, self.now(), &search, before, |note, machine, leg| {
+            after(note, machine, leg);
+            false
+        })
+    }
+
+    fn spare(&self, search: &Search, cycles: u64) -> Player {
+        let checkpoint = self.history.before(cycles);
+        Player {
+            machine: checkpoint.machine(),
+            runner: Runner::new(search.marks.clone()),
+            cursor: checkpoint.cursor,
+        }
+    }
+
+    fn scan<Note>(
+        &self,
+        spare: &mut Player,
+        end: u64,
+        search: &Search,
+        before: impl Fn(&Machine) -> Note,
+        mut matches: impl FnMut(Note, &Machine, &Leg) -> bool,
+    ) -> Option<()> {
+        let log = &self.history.log;
+        let mut legs = 0u32;
+        while !spare.reached(log, end) {
+            let note = before(&spare.machine);
+            spare.replay(log, end, search.stride);
+            if matches(note, &spare.machine, spare.runner.leg()) {
+                // A loop with a match in it has one on every turn, and none may be skipped.
+                spare.runner.look_again(&spare.machine);
+            }
+            legs = legs.wrapping_add(1);
+            if legs.is_multiple_of(LEGS_BETWEEN_CHECKS) && (search.give_up)() {
+                return None;
+            }
+        }
+        Some(())
+    }
+}
