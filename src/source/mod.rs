@@ -1,0 +1,19 @@
+//! Where a program came from: NASM, the built-in games, symbols and source lines.
+
+mod builtin;
+mod info;
+mod layout;
+mod linker_map;
+mod nasm;
+mod starter;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use builtin::builtin;
+pub use info::{DebugInfo, Symbol, SymbolValue};
+pub use layout::{FileId, Line, LineKind};
+pub use linker_map::linker_map;
+pub use nasm::assemble;
+pub use starter::write_starter;
+pub use text::read_text;

@@ -1,0 +1,171 @@
+//! NASM's messages, with the causes that it cannot know about.
+
+use std::fmt::Write;
+
+use yore::code_pages::CP437;
+
+use super::syntax::Statement;
+use super::workspace::Source;
+use crate::source::layout::{Layout, LineKind};
+
+const MAX_MESSAGES: usize = 40;
+
+const MASM: &str = "this is MASM or TASM source, and lab86 assembles NASM's syntax. Either build \
+    it with its own tools and run the .EXE or .COM, or convert it: start with `org 100h`; drop \
+    .MODEL, SEGMENT, ASSUME, PROC, ENDP, END, OFFSET and PTR; and write [Name] to read a variable";
+const OBJECT: &str = "this source is meant for `nasm -f obj` and a linker. Either link it and run \
+    the .EXE (a .MAP beside it gives symbols), or make it a .COM: start with `org 100h`, drop \
+    SEGMENT and `..start`, and %include what was EXTERN";
+const LINUX: &str = "this is a Linux program, and lab86 runs 16-bit DOS programs. Build it with \
+    `nasm -f elf32` or `-f elf64` and ld, or rewrite it for DOS: start with `org 100h`, print \
+    with INT 21h AH=09h and exit with INT 21h AH=4Ch";
+
+/// Gives NASM's messages the user's paths, and a note where a line holds typographic marks.
+pub fn annotate(messages: &str, sources: &[Source]) -> String {
+    let mut annotated = String::new();
+    for message in messages.lines().take(MAX_MESSAGES) {
+        let Some((source, number, rest)) = locate(message, sources) else {
+            _ = writeln!(annotated, "{message}");
+            continue;
+        };
+        let place = format!("{}:{number}", source.shown);
+        _ = writeln!(annotated, "{place}:{rest}");
+        let line = source.text.lines().nth(number.saturating_sub(1));
+        if let Some(note) = line.and_then(|line| typographic_mark(line, source.is_unicode)) {
+            _ = writeln!(annotated, "{place}: note: {note}");
+        }
+    }
+    if let more @ 1.. = messages.lines().count().saturating_sub(MAX_MESSAGES) {
+        _ = writeln!(annotated, "... and {more} more messages from NASM");
+    }
+    annotated
+}
+
+fn locate<'a>(message: &'a str, sources: &'a [Source]) -> Option<(&'a Source, usize, &'a str)> {
+    sources.iter().find_map(|source| {
+        let after_name = message.strip_prefix(&source.name)?.strip_prefix(':')?;
+        let (number, rest) = after_name.split_once(':')?;
+        Some((source, number.parse().ok()?, rest))
+    })
+}
+
+fn typographic_mark(line: &str, is_unicode: bool) -> Option<String> {
+    Statement::of(line).code.chars().find_map(|character| {
+        // Windows-1252 bytes have been read as CP437.
+        let mark = match (is_unicode, character) {
+            (false, 'æ') => '‘',
+            (false, 'Æ') => '’',
+            (false, 'ô') => '“',
+            (false, 'ö') => '”',
+            (false, 'û') => '–',
+            _ => character,
+        };
+        let (name, plain) = match mark {
+            '‘' | '’' | '‚' => ("a curly quote", '\''),
+            '“' | '”' | '„' => ("a curly quote", '"'),
+            '–' | '—' | '−' => ("a typographic dash", '-'),
+            _ => return None,
+        };
+        Some(format!("{mark} is {name}; type a plain {plain} instead"))
+    })
+}
+
+pub fn explain_failure(messages: &str, sources: &[Source]) -> String {
+    let name = &sources[0].shown;
+    let foreign = find(sources, is_masm).map(|sign| (sign, MASM));
+    let foreign = foreign.or_else(|| Some((find(sources, calls_linux)?, LINUX)));
+    let foreign = foreign.or_else(|| Some((find(sources, has_linux_entry)?, LINUX)));
+    match foreign.or_else(|| Some((find(sources, needs_linker)?, OBJECT))) {
+        Some((sign, advice)) => {
+            // The rest would only repeat that the dialect is wrong.
+            let first: String = messages.split_inclusive('\n').take(3).collect();
+            format!("NASM cannot assemble {name}:\n{first}{sign}: note: {advice}")
+        }
+        None if messages.is_empty() => format!("NASM crashed on {name}"),
+        None => format!("NASM cannot assemble {name}:\n{}", messages.trim_end()),
+    }
+}
+
+/// Such a source often assembles without complaint, into something that is no DOS program.
+pub fn refuse_linux(sources: &[Source]) -> Result<(), String> {
+    let has_origin = find(sources, |words| matches!(words, ["org", ..])).is_some();
+    let has_entry = find(sources, |words| matches!(words, ["global", ..])).is_some();
+    match find(sources, calls_linux) {
+        Some(sign) if has_entry && !has_origin => Err(format!("{sign}: {LINUX}")),
+        _ => Ok(()),
+    }
+}
+
+/// The place of the first line whose lower-case words pass the test.
+fn find(sources: &[Source], test: impl Fn(&[&str]) -> bool) -> Option<String> {
+    sources.iter().find_map(|source| {
+        let index = source.text.to_lowercase().lines().position(|line| {
+            let statement = Statement::of(line);
+            test(&statement.words().collect::<Vec<_>>())
+        })?;
+        Some(format!("{}:{}", source.shown, index + 1))
+    })
+}
+
+fn is_masm(words: &[&str]) -> bool {
+    matches!(
+        words,
+        [".model" | ".stack" | "assume", _, ..]
+            | [".code" | ".startup" | "ideal" | "codeseg"]
+            | [_, "proc", "near" | "far", ..]
+            | [_, "endp" | "ends"]
+            | ["mov", _, "offset", _, ..]
+            | [.., "@data"]
+    )
+}
+
+fn calls_linux(words: &[&str]) -> bool {
+    matches!(words, [.., "int", "80h" | "0x80" | "080h"] | ["syscall"])
+}
+
+fn has_linux_entry(words: &[&str]) -> bool {
+    matches!(words, ["extern", "printf" | "puts" | "scanf", ..])
+}
+
+fn needs_linker(words: &[&str]) -> bool {
+    matches!(
+        words,
+        ["..start" | "extern" | "group", ..]
+            | ["segment" | "section", _, "stack" | "class" | "public", ..]
+            | ["mov", _, "seg", _]
+    )
+}
+
+/// NASM copies a string's UTF-8 bytes, which DOS shows as two or three other characters.
+pub fn unicode_strings(layout: &Layout, sources: &[Source]) -> String {
+    let mut data = vec![Vec::new(); sources.len()];
+    for line in layout.lines.iter().filter(|l| l.kind == LineKind::Data) {
+        data[line.file.0].push(line.number as usize);
+    }
+    let mut warnings = String::new();
+    for (source, data) in sources.iter().zip(data).filter(|(s, _)| s.is_unicode) {
+        let lines = (1..).zip(source.text.lines());
+        let mut found = lines
+            .filter(|(_, line)| !line.is_ascii())
+            .filter_map(|(number, line)| {
+                let strings = Statement::of(line).strings.concat();
+                let character = strings.chars().find(|c| !c.is_ascii())?;
+                data.contains(&number).then_some((number, character))
+            });
+        if let Some((number, character)) = found.next() {
+            let utf8 = character.to_string();
+            let shown = CP437.decode(utf8.as_bytes());
+            let remedy = match CP437.encode(&utf8).as_deref() {
+                Ok([byte]) => format!("write the byte 0{byte:02X}h instead"),
+                _ => "DOS has no such character".into(),
+            };
+            _ = writeln!(
+                warnings,
+                "{}:{number}: warning: {character} is stored as UTF-8, which the DOS screen shows \
+                 as {shown}; {remedy}",
+                source.shown
+            );
+        }
+    }
+    warnings
+}

@@ -1,0 +1,116 @@
+//! The NASM process, and the limits that stop a runaway `%rep` or `times`.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::workspace::{Workspace, cannot_write};
+use crate::source::text::decode_source;
+
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+const MAX_IMAGE: u64 = 1 << 20;
+const MAX_REPORT: u64 = 64 << 20;
+
+const IMAGE: &str = "lab86~.bin";
+const LISTING: &str = "lab86~.lst";
+const MAP: &str = "lab86~.map";
+const MESSAGES: &str = "lab86~.err";
+
+const NOT_INSTALLED: &str = "running an .asm file needs the assembler NASM, which is not on the \
+    PATH; install it with `sudo apt install nasm` (Debian, Ubuntu, WSL), `brew install nasm` \
+    (macOS) or from https://www.nasm.us (Windows)";
+
+pub struct Output {
+    /// None if NASM failed.
+    pub image: Option<Vec<u8>>,
+    pub messages: String,
+    pub listing: String,
+    pub map: String,
+}
+
+pub fn run(workspace: &Workspace) -> Result<Output, String> {
+    let file = |name| workspace.folder.join(name);
+    let mut home = std::path::absolute(workspace.home.join("."))
+        .map_err(|error| format!("cannot find the source's folder: {error}"))?;
+    home.push("");
+    let mut nasm = Command::new("nasm")
+        .current_dir(&workspace.folder)
+        // Options from there could change the format of the output or of the messages.
+        .env_remove("NASMENV")
+        .args(["-f", "bin", "-o", IMAGE, "-l", LISTING])
+        .args(["--before", &format!("[map all {MAP}]")])
+        // List every line again as the preprocessor leaves it, even inside `[list -]`.
+        .args(["--before", "%pragma list options +ef"])
+        .arg("-I")
+        .arg(home)
+        .arg(&workspace.sources[0].name)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(File::create(file(MESSAGES)).map_err(cannot_write)?)
+        .spawn()
+        .map_err(|error| match error.kind() {
+            ErrorKind::NotFound => NOT_INSTALLED.to_owned(),
+            _ => format!("cannot start NASM: {error}"),
+        })?;
+    limit_memory(&nasm);
+
+    let status = supervise(&mut nasm, workspace).map_err(|excess| {
+        // It may have ended by itself, which is as good.
+        _ = nasm.kill();
+        _ = nasm.wait();
+        let name = &workspace.sources[0].shown;
+        format!("{name}: {excess}; check the count of each %rep, times and resb")
+    })?;
+    let text = |name| {
+        let bytes = fs::read(file(name)).unwrap_or_default();
+        let rows = bytes.split_inclusive(|&byte| byte == b'\n');
+        rows.map(decode_source).collect()
+    };
+    Ok(Output {
+        image: fs::read(file(IMAGE)).ok().filter(|_| status.success()),
+        messages: text(MESSAGES),
+        listing: text(LISTING),
+        map: text(MAP),
+    })
+}
+
+fn supervise(nasm: &mut Child, workspace: &Workspace) -> Result<ExitStatus, String> {
+    let size = |name| fs::metadata(workspace.folder.join(name)).map_or(0, |file| file.len());
+    let start = Instant::now();
+    loop {
+        let status = nasm.try_wait().map_err(|error| error.to_string())?;
+        if size(IMAGE) > MAX_IMAGE {
+            return Err("the program is larger than 1 MiB, all the memory of an 8086".into());
+        }
+        if size(LISTING) + size(MAP) + size(MESSAGES) > MAX_REPORT {
+            let mib = MAX_REPORT >> 20;
+            return Err(format!("the source expands to more than {mib} MiB"));
+        }
+        if let Some(status) = status {
+            return Ok(status);
+        }
+        if start.elapsed() > TIME_LIMIT {
+            let seconds = TIME_LIMIT.as_secs();
+            return Err(format!("NASM did not finish in {seconds} s"));
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn limit_memory(nasm: &Child) {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let bytes = Some(1 << 30);
+    let limit = Rlimit {
+        current: bytes,
+        maximum: bytes,
+    };
+    // This fails only if NASM has ended or has a lower limit already.
+    _ = prlimit(Some(Pid::from_child(nasm)), Resource::As, limit);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn limit_memory(_: &Child) {}
