@@ -1,0 +1,121 @@
+//! A parsed expression.
+
+use std::ops::Range;
+
+use crate::cpu::Register;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Number(i64),
+    Name(Name),
+    Memory {
+        size: Option<u8>,
+        address: Box<Node>,
+    },
+    Unary(Unary, Box<Node>),
+    Binary(Binary, Box<[Node; 2]>),
+    /// `condition ? then : otherwise`
+    Choice(Box<[Node; 3]>),
+}
+
+/// Resolved when evaluated, since variables come and go.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub lower_case: String,
+    pub register: Option<Register>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unary {
+    Plus,
+    Minus,
+    Invert,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Binary {
+    Or,
+    And,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    /// `segment:offset`, or `dx:ax`.
+    Pair,
+    ShiftLeft,
+    ShiftRight,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Binary {
+    /// A spelling comes before any that it starts with.
+    pub const SPELLINGS: [(&str, Self); 22] = [
+        ("||", Self::Or),
+        ("&&", Self::And),
+        ("==", Self::Equal),
+        ("!=", Self::Unequal),
+        ("<>", Self::Unequal),
+        ("<=", Self::AtMost),
+        (">=", Self::AtLeast),
+        ("<<", Self::ShiftLeft),
+        (">>", Self::ShiftRight),
+        ("//", Self::Divide),
+        ("%%", Self::Remainder),
+        ("|", Self::BitOr),
+        ("^", Self::BitXor),
+        ("&", Self::BitAnd),
+        ("<", Self::Less),
+        (">", Self::Greater),
+        (":", Self::Pair),
+        ("+", Self::Add),
+        ("-", Self::Subtract),
+        ("*", Self::Multiply),
+        ("/", Self::Divide),
+        ("%", Self::Remainder),
+    ];
+
+    /// C's order, except that comparisons bind last as in NASM: `ax & 1 == 0` tests the bit.
+    pub fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 1,
+            Self::And => 2,
+            Self::Equal | Self::Unequal => 3,
+            Self::Less | Self::AtMost | Self::Greater | Self::AtLeast => 4,
+            Self::Pair => 5,
+            Self::BitOr => 6,
+            Self::BitXor => 7,
+            Self::BitAnd => 8,
+            Self::ShiftLeft | Self::ShiftRight => 9,
+            Self::Add | Self::Subtract => 10,
+            Self::Multiply | Self::Divide | Self::Remainder => 11,
+        }
+    }
+}
+
+impl Node {
+    pub fn children(&self) -> &[Node] {
+        match &self.kind {
+            Kind::Number(_) | Kind::Name(_) => &[],
+            Kind::Memory { address: only, .. } | Kind::Unary(_, only) => std::slice::from_ref(only),
+            Kind::Binary(_, both) => &**both,
+            Kind::Choice(all) => &**all,
+        }
+    }
+}
