@@ -2,4 +2,5 @@ mod cpu;
 mod display;
 mod hardware;
 mod host;
+mod source;
 fn main(){}
