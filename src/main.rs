@@ -1,6 +1,7 @@
 mod cpu;
 mod display;
 mod hardware;
+mod services;
 mod host;
 mod source;
 fn main(){}

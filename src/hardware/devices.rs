@@ -22,6 +22,7 @@ pub struct Devices {
     pics: Pics,
     pit: Pit,
     next_timer_interrupt: u64,
+    alarm: u64,
     /// The last level of IRQ 1, whose rising edge is the request.
     keyboard_line: bool,
 }
@@ -37,6 +38,7 @@ impl Devices {
             pics: Pics::new(),
             pit: Pit::new(),
             next_timer_interrupt: 0,
+            alarm: u64::MAX,
             keyboard_line: false,
         };
         devices.schedule_timer(0);
@@ -102,11 +104,16 @@ impl Devices {
         self.speaker.advance(now);
         self.keyboard.advance(now);
         self.follow_keyboard();
+        if now >= self.alarm {
+            self.alarm = u64::MAX;
+            self.pics.raise(Irq::Alarm);
+        }
     }
 
     /// When `advance` next has something to do, which may be already; `u64::MAX` if never.
     pub fn next_deadline(&self) -> u64 {
         self.next_timer_interrupt
+            .min(self.alarm)
             .min(self.keyboard.deadline())
             .min(self.speaker.deadline())
     }
@@ -135,6 +142,11 @@ impl Devices {
             (true, false) => self.pics.lower(Irq::Keyboard),
             _ => {}
         }
+    }
+
+    /// Makes the CMOS clock interrupt once, at this cycle.
+    pub fn set_alarm(&mut self, cycle: u64) {
+        self.alarm = cycle;
     }
 
     pub fn raise(&mut self, irq: Irq) {

@@ -6,6 +6,7 @@ const CASCADE: u8 = 1 << 2;
 pub enum Irq {
     Timer = 0,
     Keyboard = 1,
+    Alarm = 8,
     Mouse = 12,
 }
 
@@ -16,11 +17,11 @@ pub struct Pics {
 }
 
 impl Pics {
-    /// As the BIOS leaves them: timer, keyboard, cascade, diskette and mouse are unmasked.
+    /// As the BIOS leaves them: timer, keyboard, cascade, diskette, clock and mouse are unmasked.
     pub fn new() -> Self {
         Self {
             master: Pic::new(0x08, 0xB8),
-            slave: Pic::new(0x70, 0xEF),
+            slave: Pic::new(0x70, 0xEE),
         }
     }
 

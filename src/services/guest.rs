@@ -70,6 +70,11 @@ impl Guest<'_> {
         self.memory.write16(image, others | bit);
     }
 
+    /// Adds the time of heavy work, so that the host's time stays bounded by the machine's.
+    pub fn charge(&mut self, cycles: usize) {
+        self.cpu.cycles += cycles as u64;
+    }
+
     pub fn unsupported(&mut self, call: String) {
         self.report.remarks.push(Remark::Unsupported(call));
     }

@@ -4,6 +4,7 @@ pub mod bios;
 pub mod dos;
 pub mod firmware;
 mod guest;
+mod mouse;
 mod stdin;
 pub mod world;
 

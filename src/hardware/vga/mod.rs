@@ -162,9 +162,11 @@ impl Vga {
         *register = *register & 0xE0 | height.wrapping_sub(1) & 0x1F;
     }
 
-    /// For 257 to 512 lines, which leave the overflow bits as every mode has them.
+    /// For 200, 350 or 400 lines, which share their overflow bits: 200 are each drawn twice.
     pub fn set_scan_lines(&mut self, lines: u16) {
-        self.crtc.values[LAST_LINE] = lines.wrapping_sub(1) as u8;
+        let doubled = u8::from(lines == 200);
+        self.crtc.values[LAST_LINE] = ((lines << doubled) - 1) as u8;
+        self.crtc.values[LAST_CELL_LINE] = self.crtc.values[LAST_CELL_LINE] & 0x7F | doubled << 7;
     }
 }
 

@@ -1,0 +1,81 @@
+//! The cursor: its place on each page, and its shape.
+
+use super::super::data::{ACTIVE_PAGE, Bits, CURSOR_SHAPE, CURSORS, EGA_CONTROL, PAGE_START};
+use super::screen::Screen;
+use crate::cpu::FarPtr;
+use crate::hardware::Memory;
+use crate::services::Guest;
+
+/// Lines 6 and 7 of a CGA's eight.
+pub const UNDERLINE: u16 = 0x0607;
+/// Shapes are taken as they are, not as meant for a CGA.
+pub const LITERAL_SHAPES: Bits = Bits(EGA_CONTROL, 0x01);
+const HIDDEN: u8 = 0x20;
+
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub column: u8,
+    pub row: u8,
+}
+
+impl Position {
+    pub fn from_word(word: u16) -> Self {
+        let [column, row] = word.to_le_bytes();
+        Self { column, row }
+    }
+
+    pub fn word(self) -> u16 {
+        u16::from_le_bytes([self.column, self.row])
+    }
+}
+
+fn slot(page: u8) -> FarPtr {
+    CURSORS.plus(u16::from(page & 7) * 2)
+}
+
+pub fn get(memory: &Memory, page: u8) -> Position {
+    Position::from_word(memory.read16(slot(page)))
+}
+
+pub fn set(guest: &mut Guest, page: u8, position: Position) {
+    guest.memory.write16(slot(page), position.word());
+    if page & 7 == guest.memory.read8(ACTIVE_PAGE) & 7 {
+        let start = guest.memory.read16(PAGE_START) / 2;
+        let index = Screen::current(guest.memory).index(position);
+        guest
+            .devices
+            .vga
+            .set_cursor_address(start.wrapping_add(index));
+    }
+}
+
+pub fn set_shape(guest: &mut Guest, shape: u16) {
+    guest.memory.write16(CURSOR_SHAPE, shape);
+    let [start, end] = shape.to_be_bytes();
+    let (start, end) = match start & 0x60 {
+        HIDDEN => (HIDDEN, 0),
+        _ if LITERAL_SHAPES.get(guest.memory) => (start, end),
+        _ => fit(start & 0x1F, end & 0x1F, guest.devices.vga.cell_height()),
+    };
+    guest.devices.vga.set_cursor_lines(start, end);
+}
+
+/// Turns a shape that was meant for another height of cell into an underline, half or full block.
+fn fit(start: u8, end: u8, height: u8) -> (u8, u8) {
+    let last = height - 1;
+    let foreign = if height > 8 {
+        (4..8).contains(&end)
+    } else {
+        end > last
+    };
+    if start > end || !foreign {
+        (start, end)
+    } else if end - start <= 2 {
+        let bottom = last - u8::from(height > 8);
+        (bottom.saturating_sub(1), bottom)
+    } else if start <= 2 {
+        (start, last)
+    } else {
+        (height / 2, last)
+    }
+}

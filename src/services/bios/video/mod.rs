@@ -1,0 +1,141 @@
+//! INT 10h.
+
+mod adapter;
+mod cursor;
+mod font;
+mod mode;
+mod palette;
+mod screen;
+mod text;
+
+use super::data::{ACTIVE_PAGE, COLUMNS, CURSOR_SHAPE, VIDEO_MODE};
+use crate::cpu::FarPtr;
+use crate::cpu::Reg8::{AH, AL, BH, BL, CH, CL, DH, DL};
+use crate::cpu::Reg16::{self, AX, CX, DX};
+use crate::cpu::Seg::ES;
+use crate::services::Guest;
+use crate::services::world::Stream;
+use cursor::Position;
+pub(super) use mode::boot;
+use screen::{Screen, Scroll};
+pub use text::teletype;
+
+/// What a call did that matters outside the video BIOS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effect {
+    /// No more than a teletype could show.
+    None,
+    Drew,
+    NewRows,
+    NewMode,
+}
+
+pub(super) fn call(guest: &mut Guest) -> Effect {
+    match guest.cpu.get8(AH) {
+        0x00 => mode::set(guest),
+        0x01 => {
+            cursor::set_shape(guest, guest.cpu.get16(CX));
+            Effect::None
+        }
+        0x02 | 0x05..=0x07 | 0x09..=0x0C | 0x13 => {
+            draw(guest);
+            Effect::Drew
+        }
+        0x03 | 0x04 | 0x08 | 0x0D | 0x0F => {
+            report(guest);
+            Effect::None
+        }
+        0x0E => {
+            let character = guest.cpu.get8(AL);
+            text::type_on_active_page(guest, character, guest.cpu.get8(BL));
+            guest.world.print(Stream::Output, &[character]);
+            Effect::None
+        }
+        0x10 => palette::call(guest),
+        0x11 => font::call(guest),
+        0x12 => adapter::configure(guest),
+        0x1A | 0x1B => adapter::describe(guest),
+        // Probes for VESA, other makers' adapters and multitaskers, which change nothing.
+        0x4F if guest.cpu.get8(AL) == 0 => Effect::None,
+        0x30 | 0x6F | 0xCC | 0xEF | 0xFA | 0xFE | 0xFF => Effect::None,
+        _ => unsupported(guest),
+    }
+}
+
+fn draw(guest: &mut Guest) {
+    let screen = Screen::current(guest.memory);
+    let [function, al, bh, bl] = [AH, AL, BH, BL].map(|register| guest.cpu.get8(register));
+    let [cx, dx] = [CX, DX].map(|register| guest.cpu.get16(register));
+    match function {
+        0x02 => cursor::set(guest, bh, Position::from_word(dx)),
+        0x05 => mode::show_page(guest, al),
+        0x06 | 0x07 => {
+            let [left, top, right, bottom] =
+                [CL, CH, DL, DH].map(|edge| guest.cpu.get8(edge).into());
+            let (page, up) = (guest.memory.read8(ACTIVE_PAGE), function == 0x06);
+            let scroll = Scroll {
+                left,
+                top,
+                right,
+                bottom,
+                lines: al.into(),
+                up,
+                fill: bh,
+            };
+            screen.scroll(guest, page, scroll);
+        }
+        0x09 | 0x0A => {
+            let first = screen.index(cursor::get(guest.memory, bh));
+            for n in 0..cx {
+                screen.put(guest, bh, first.wrapping_add(n), al, bl, function == 0x09);
+            }
+        }
+        0x0B if bh == 0 => palette::set_border(guest, bl),
+        0x0C => screen.set_pixel(guest.memory, cx, dx, al),
+        0x13 => text::write_string(guest),
+        // Choosing a CGA palette means nothing in these modes.
+        _ => {}
+    }
+}
+
+fn report(guest: &mut Guest) {
+    let (screen, page) = (Screen::current(guest.memory), guest.cpu.get8(BH));
+    let (cpu, memory) = (&mut *guest.cpu, &*guest.memory);
+    match cpu.get8(AH) {
+        0x03 => {
+            cpu.set16(CX, memory.read16(CURSOR_SHAPE));
+            cpu.set16(DX, cursor::get(memory, page).word());
+        }
+        // There is no light pen.
+        0x04 => cpu.set8(AH, 0),
+        0x08 => {
+            let cell = screen.get(guest, page, screen.index(cursor::get(guest.memory, page)));
+            guest.cpu.set16(AX, cell.word());
+        }
+        0x0D => cpu.set8(AL, screen.pixel(memory, cpu.get16(CX), cpu.get16(DX))),
+        _ => {
+            cpu.set8(
+                AL,
+                memory.read8(VIDEO_MODE) | u8::from(mode::KEPT_MEMORY.get(memory)) << 7,
+            );
+            cpu.set8(AH, memory.read8(COLUMNS));
+            cpu.set8(BH, memory.read8(ACTIVE_PAGE));
+        }
+    }
+    guest.report.repeatable = true;
+}
+
+fn unsupported(guest: &mut Guest) -> Effect {
+    let call = match guest.cpu.get8(AH) {
+        0x00 | 0x10 | 0x11 | 0x1C | 0x4F => format!("AX={:04X}h", guest.cpu.get16(AX)),
+        0x12 => format!("AH=12h BL={:02X}h", guest.cpu.get8(BL)),
+        function => format!("AH={function:02X}h"),
+    };
+    guest.unsupported(format!("INT 10h {call}"));
+    Effect::None
+}
+
+/// ES and a register, which is how this interrupt is handed a table.
+fn table(guest: &Guest, offset: Reg16) -> FarPtr {
+    FarPtr::new(guest.cpu.seg(ES), guest.cpu.get16(offset))
+}
