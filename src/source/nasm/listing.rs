@@ -43,6 +43,8 @@ struct Level {
     number: u32,
     /// False inside a macro, whose bytes belong to the line that invoked it.
     follows_rows: bool,
+    /// NASM 2.15 numbers an included file's lines on from the `%include`.
+    shift: u32,
 }
 
 pub fn parse(text: &str, sources: &[Source]) -> Listing {
@@ -58,6 +60,7 @@ pub fn parse(text: &str, sources: &[Source]) -> Listing {
         file: FileId(0),
         number: 1,
         follows_rows: true,
+        shift: 0,
     }];
     let mut previous = "";
     for (index, row) in rows.iter().enumerate() {
@@ -67,8 +70,8 @@ pub fn parse(text: &str, sources: &[Source]) -> Listing {
             levels.push(enter(outer, previous, &rows[index..], sources));
         }
         let level = &mut levels[row.depth];
-        if level.follows_rows && row.number > 0 {
-            level.number = row.number;
+        if level.follows_rows && row.number > level.shift {
+            level.number = row.number - level.shift;
         }
         if row.is_expanded || !has_expansions {
             reader.read(row, *level);
@@ -104,33 +107,47 @@ fn row(text: &str) -> Option<Row<'_>> {
         text: &text[40..],
         is_expanded: false,
     };
-    (text.get(16..17)? != "*" && !row.text.trim().is_empty()).then_some(row)
+    let is_overflow = row.offset.is_some() && row.text.trim().is_empty();
+    (text.get(16..17)? != "*" && !is_overflow).then_some(row)
 }
 
 /// The level that the line `opener` has opened, whose rows start `rows`.
 fn enter(outer: Level, opener: &str, rows: &[Row], sources: &[Source]) -> Level {
     let opener = Statement::of(opener);
-    let file = match opener.starts_with("%include") {
-        true => included_file(&opener, rows, sources),
-        false => (opener.starts_with("%endrep") && outer.follows_rows).then_some(outer.file),
-    };
+    let shift = rows[0].number.saturating_sub(1);
+    if opener.starts_with("%include")
+        && let Some(file) = included_file(&opener, rows, shift, sources)
+    {
+        return Level {
+            file,
+            number: 1,
+            follows_rows: true,
+            shift,
+        };
+    }
     Level {
-        file: file.unwrap_or(outer.file),
-        number: outer.number,
-        follows_rows: file.is_some(),
+        follows_rows: outer.follows_rows && opener.starts_with("%endrep"),
+        ..outer
     }
 }
 
 /// By its name or, where a macro supplied the name, by its text.
-fn included_file(directive: &Statement, rows: &[Row], sources: &[Source]) -> Option<FileId> {
+fn included_file(
+    directive: &Statement,
+    rows: &[Row],
+    shift: u32,
+    sources: &[Source],
+) -> Option<FileId> {
     let depth = rows.first()?.depth;
     let has_these_rows = |source: &Source| {
         let lines: Vec<_> = source.text.lines().collect();
         let inside = rows.iter().take_while(|row| row.depth >= depth);
         let mut own = inside.filter(|row| row.depth == depth && !row.is_expanded);
         own.all(|row| {
-            let line = lines.get((row.number as usize).wrapping_sub(1));
-            line.is_some_and(|line| line.trim() == row.text.trim() || line.ends_with('\\'))
+            let line = lines.get(row.number.wrapping_sub(shift + 1) as usize);
+            line.is_some_and(|line| {
+                line.split_whitespace().eq(row.text.split_whitespace()) || line.ends_with('\\')
+            })
         })
     };
     let named = |source: &Source| directive.strings == [&source.name];

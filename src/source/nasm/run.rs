@@ -13,6 +13,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(10);
 const MAX_IMAGE: u64 = 1 << 20;
 const MAX_REPORT: u64 = 64 << 20;
 
+const PRELUDE: &str = "lab86~.inc";
 const IMAGE: &str = "lab86~.bin";
 const LISTING: &str = "lab86~.lst";
 const MAP: &str = "lab86~.map";
@@ -35,14 +36,15 @@ pub fn run(workspace: &Workspace) -> Result<Output, String> {
     let mut home = std::path::absolute(workspace.home.join("."))
         .map_err(|error| format!("cannot find the source's folder: {error}"))?;
     home.push("");
+    // The pragma lists each line again as the preprocessor leaves it, even inside `[list -]`.
+    let prelude = format!("[map all {MAP}]\n%pragma list options +ef\n");
+    fs::write(file(PRELUDE), prelude).map_err(cannot_write)?;
     let mut nasm = Command::new("nasm")
         .current_dir(&workspace.folder)
         // Options from there could change the format of the output or of the messages.
         .env_remove("NASMENV")
         .args(["-f", "bin", "-o", IMAGE, "-l", LISTING])
-        .args(["--before", &format!("[map all {MAP}]")])
-        // List every line again as the preprocessor leaves it, even inside `[list -]`.
-        .args(["--before", "%pragma list options +ef"])
+        .args(["-P", PRELUDE])
         .arg("-I")
         .arg(home)
         .arg(&workspace.sources[0].name)
