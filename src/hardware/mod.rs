@@ -12,6 +12,8 @@ mod pic;
 mod picture;
 mod pit;
 mod speaker;
+#[cfg(test)]
+mod tests;
 pub mod vga;
 
 pub use clock::Clock;

@@ -7,6 +7,8 @@ mod keyboard;
 mod rom;
 mod scan_code;
 mod system;
+#[cfg(test)]
+mod tests;
 mod time;
 mod video;
 
