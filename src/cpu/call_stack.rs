@@ -8,6 +8,7 @@ const MAX_DEPTH: usize = 16_384;
 const DROPPED: usize = 1024;
 /// How far below the top a return looks for its frame.
 const SEARCH_DEPTH: usize = 64;
+const MAX_INLINE_DATA: u16 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameKind {
@@ -27,6 +28,16 @@ pub struct Frame {
     pub return_to: FarPtr,
     /// SS:SP on entry.
     pub stack: FarPtr,
+}
+
+impl Frame {
+    /// Whether a return from this frame's own slot lands a little late, as after `call print` / `db "text"`.
+    pub(super) fn skips_inline_data(&self, popped_from: FarPtr, target: FarPtr) -> bool {
+        let skipped = target.offset.wrapping_sub(self.return_to.offset);
+        popped_from == self.stack
+            && target.segment == self.return_to.segment
+            && skipped <= MAX_INLINE_DATA
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

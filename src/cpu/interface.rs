@@ -70,7 +70,7 @@ pub enum NoticeKind {
         expected: Frame,
         /// SS:SP before the return.
         popped_from: FarPtr,
-        /// It matched a deeper frame.
+        /// It matched a deeper frame, or skipped data that follows the call.
         unwound: bool,
     },
     /// The frame of a hardware interrupt was popped.

@@ -24,8 +24,6 @@ pub struct Cpu {
     pub(super) flags: Flags,
     /// No interrupt may come before the next instruction has ended.
     pub(super) shielded: bool,
-    /// A REP has paid for its start and stopped between two iterations.
-    pub(super) repeating: bool,
 }
 
 /// All that decides what the processor does next, for comparing two moments of a run.
@@ -36,7 +34,6 @@ pub struct Registers {
     ip: u16,
     halted: bool,
     shielded: bool,
-    repeating: bool,
 }
 
 impl Cpu {
@@ -52,7 +49,6 @@ impl Cpu {
             regs: RegisterFile::default(),
             flags: Flags::from_word(0),
             shielded: false,
-            repeating: false,
         };
         cpu.set_flags(0);
         cpu
@@ -124,7 +120,6 @@ impl Cpu {
     pub fn jump(&mut self, to: FarPtr) {
         self.regs[Slot::Cs] = to.segment;
         self.ip = to.offset;
-        self.repeating = false;
     }
 
     /// SS:SP.
@@ -144,7 +139,6 @@ impl Cpu {
             ip: self.ip,
             halted: self.halted,
             shielded: self.shielded,
-            repeating: self.repeating,
         }
     }
 }

@@ -1,0 +1,123 @@
+//! Instructions as NASM text, read as the model in force reads them.
+
+use iced_x86::{
+    Formatter, Instruction, MemorySizeOptions, NasmFormatter, OpKind, Register, SymbolResolver,
+    SymbolResult,
+};
+
+use super::aliases::Alias;
+use super::{Decoded, is_escape, lower, read};
+use crate::cpu::op::Operation;
+use crate::cpu::{FarPtr, Model, Ram, Seg};
+
+pub struct Disassembly {
+    pub length: u16,
+    pub text: String,
+    /// After alias mapping. Invalid if the model has no such instruction.
+    pub instruction: Instruction,
+}
+
+/// The kinds of operand that may be shown by name. Immediates never are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Branch,
+    Memory(Seg),
+}
+
+pub fn disassemble(
+    model: Model,
+    ram: &Ram,
+    at: FarPtr,
+    name_of: &dyn Fn(Operand, u16) -> Option<String>,
+) -> Disassembly {
+    let decoded = read(model, ram, at);
+    let Decoded {
+        mut instruction,
+        length,
+        ..
+    } = decoded;
+    let undefined = matches!(
+        lower::lower(model, &decoded, at.offset).operation,
+        Operation::Invalid(_)
+    );
+    if undefined || instruction.is_invalid() || decoded.prefixes.endless() {
+        let has_length = !undefined || is_escape(decoded.body[0]);
+        return as_data(ram, at, if has_length { length } else { 1 });
+    }
+    if matches!(decoded.alias, Alias::PopCs | Alias::MovCs) {
+        instruction.set_op0_register(Register::CS);
+    }
+    let mut text = String::new();
+    formatter(name(&instruction, name_of)).format(&instruction, &mut text);
+    if decoded.alias == Alias::Setmo {
+        text = text.replacen("sal", "setmo", 1);
+    }
+    Disassembly {
+        length,
+        text,
+        instruction,
+    }
+}
+
+fn as_data(ram: &Ram, at: FarPtr, length: u16) -> Disassembly {
+    let bytes: Vec<String> = (0..length)
+        .map(|index| match ram[at.plus(index).linear() as usize] {
+            byte @ 0xA0.. => format!("0{byte:X}h"),
+            byte => format!("{byte:02X}h"),
+        })
+        .collect();
+    Disassembly {
+        length,
+        text: format!("db {}", bytes.join(", ")),
+        instruction: Instruction::default(),
+    }
+}
+
+/// An instruction has at most one operand that can have a name.
+fn name(
+    instruction: &Instruction,
+    name_of: &dyn Fn(Operand, u16) -> Option<String>,
+) -> Option<Name> {
+    instruction.op_kinds().zip(0..).find_map(|(kind, operand)| {
+        let text = match kind {
+            OpKind::NearBranch16 => name_of(Operand::Branch, instruction.near_branch16()),
+            OpKind::Memory if instruction.memory_displ_size() >= 2 => {
+                let segment = Seg::ALL[instruction.memory_segment().number()];
+                name_of(
+                    Operand::Memory(segment),
+                    instruction.memory_displacement32().try_into().ok()?,
+                )
+            }
+            _ => None,
+        }?;
+        Some(Name { operand, text })
+    })
+}
+
+struct Name {
+    operand: u32,
+    text: String,
+}
+
+impl SymbolResolver for Name {
+    fn symbol(
+        &mut self,
+        _: &Instruction,
+        _: u32,
+        operand: Option<u32>,
+        address: u64,
+        _: u32,
+    ) -> Option<SymbolResult<'_>> {
+        (operand == Some(self.operand)).then(|| SymbolResult::with_str(address, &self.text))
+    }
+}
+
+fn formatter(name: Option<Name>) -> NasmFormatter {
+    let resolver = name.map(|name| Box::new(name) as Box<dyn SymbolResolver>);
+    let mut formatter = NasmFormatter::with_options(resolver, None);
+    let options = formatter.options_mut();
+    options.set_space_after_operand_separator(true);
+    options.set_show_branch_size(false);
+    options.set_memory_size_options(MemorySizeOptions::Default);
+    formatter
+}

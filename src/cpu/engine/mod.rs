@@ -1,0 +1,142 @@
+//! Runs the processor. What the engine has cached or marked never changes what a program does.
+
+mod cache;
+mod run;
+mod specialise;
+mod thread;
+mod volatile;
+
+use std::ops::Range;
+
+pub use thread::Code;
+
+use super::execute::{Core, Log};
+use super::{Access, Cpu, FarPtr, FrameKind, Limits, Mark, Model, Notice, Ports, Ram};
+use cache::Cache;
+use run::{Pause, Run};
+use volatile::Recent;
+
+pub struct Engine {
+    /// Every byte of data read or written while tracing. The caller drains it.
+    pub accesses: Vec<Access>,
+    /// The caller drains these too.
+    pub notices: Vec<Notice>,
+    cache: Cache,
+    recent: Recent,
+    /// The model that the cache was decoded for.
+    model: Model,
+    tracing: bool,
+    overwritten: Vec<u32>,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    pub fn new() -> Self {
+        Self {
+            accesses: Vec::new(),
+            notices: Vec::new(),
+            cache: Cache::new(),
+            recent: Recent::default(),
+            model: Model::Extended8086,
+            tracing: false,
+            overwritten: Vec::new(),
+        }
+    }
+
+    /// Runs until a counter reaches its limit, the processor halts or would accept the waiting
+    /// interrupt, a port is accessed, a notice is raised, or execution arrives at a [`Mark::STOP`].
+    ///
+    /// Unless the processor is halted or a counter is at its limit, at least one instruction runs.
+    /// A REP pauses between iterations with IP on its first prefix, and counts as an instruction
+    /// when it ends. The state reached does not depend on how a run is cut into calls.
+    pub fn run(&mut self, cpu: &mut Cpu, ram: &mut Ram, ports: &mut dyn Ports, limits: Limits) {
+        if cpu.model != self.model {
+            self.model = cpu.model;
+            self.forget_code();
+        }
+        let mut run = Run::new(cpu, limits);
+        loop {
+            match self.with_core(cpu, ram, ports, |core, recent| run.resume(core, recent)) {
+                Pause::Ended => return,
+                Pause::CodeWritten => {}
+                Pause::NotCached => self.cache.translate(cpu.model, ram, cpu.code()),
+            }
+        }
+    }
+
+    /// Enters the handler of a hardware interrupt. This costs cycles, but is not an instruction.
+    pub fn interrupt(&mut self, cpu: &mut Cpu, ram: &mut Ram, vector: u8) {
+        self.with_core(cpu, ram, &mut NoPorts, |core, _| {
+            core.current = core.cpu.code();
+            core.interrupt(vector, FrameKind::Hardware(vector));
+        });
+    }
+
+    /// Replaces all marks.
+    pub fn set_marks(&mut self, marks: &[(Range<u32>, Mark)]) {
+        self.cache.set_marks(marks);
+    }
+
+    /// Must be told of every write to memory that the processor did not make.
+    pub fn written(&mut self, range: Range<u32>) {
+        self.cache.forget(&range);
+    }
+
+    /// For when all of memory has been replaced. Marks stay.
+    pub fn forget_code(&mut self) {
+        self.cache.clear();
+        self.recent.clear();
+    }
+
+    pub fn set_tracing(&mut self, on: bool) {
+        self.tracing = on;
+    }
+
+    #[inline(always)]
+    fn with_core<T>(
+        &mut self,
+        cpu: &mut Cpu,
+        ram: &mut Ram,
+        ports: &mut dyn Ports,
+        work: impl FnOnce(&mut Core, &mut Recent) -> T,
+    ) -> T {
+        let mut core = Core {
+            cpu: std::mem::replace(cpu, Cpu::new(Model::I386)),
+            ram,
+            marks: self.cache.marks(),
+            code: self.cache.code(),
+            ports,
+            log: Log {
+                accesses: self.tracing.then_some(&mut self.accesses),
+                notices: &mut self.notices,
+                overwritten: &mut self.overwritten,
+            },
+            current: FarPtr::default(),
+            deadline: 0,
+            must_end: false,
+            declined: false,
+        };
+        let result = work(&mut core, &mut self.recent);
+        *cpu = core.cpu;
+        while let Some(address) = self.overwritten.pop() {
+            self.cache.overwritten(address);
+        }
+        result
+    }
+}
+
+/// An I/O space with nothing in it.
+pub(super) struct NoPorts;
+
+impl Ports for NoPorts {
+    fn input(&mut self, _: u16, _: u64) -> u8 {
+        0xFF
+    }
+
+    fn output(&mut self, _: u16, _: u8, _: u64) {}
+}

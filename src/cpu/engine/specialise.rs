@@ -1,0 +1,202 @@
+//! Which instructions have a fast handler, and for which forms.
+
+use super::thread::{Dispatch, Handler, Instruction, handle};
+use crate::cpu::execute::form::{
+    Any, Byte, Double, Fast, Immediate, Known, Memory, One, Register, Word,
+};
+use crate::cpu::execute::{
+    Form, Outcome, Step, arithmetic, bits, control, multiply, shift, stack, status, text, transfer,
+};
+use crate::cpu::op::{Condition, Kind, Oddity, Op, Operation, Repeat, Shift, Text};
+use crate::cpu::registers::{Slot, Width};
+
+/// Picks from a family of forms the handler that runs `$body`.
+macro_rules! pick {
+    ($family:ident, $op:ident, |$x:ident| $body:expr) => {{
+        struct This;
+        impl Instruction for This {
+            #[inline(always)]
+            fn run($x: &mut Step<impl Form>) -> Outcome {
+                $body
+            }
+        }
+        $family::<This>($op)
+    }};
+    ($family:ident, $op:ident, $function:path $(, $argument:expr)?) => {
+        pick!($family, $op, |x| $function(x $(, $argument)?))
+    };
+}
+
+/// As `pick`, with handlers of their own for these values of the function's second argument.
+macro_rules! pick_each {
+    ($family:ident, $op:ident, $function:path, $value:ident in $type:ident: $($variant:ident)|*) => {
+        match $value {
+            $($type::$variant => pick!($family, $op, $function, $type::$variant),)*
+            _ => None,
+        }
+    };
+}
+
+pub fn handler(op: &Op) -> Option<Handler> {
+    use Operation as O;
+    if op.oddity != Oddity::None || op.loads(Slot::Ss) || op.loads(Slot::Cs) {
+        return None;
+    }
+    match op.operation {
+        O::Mov => pick!(binary, op, transfer::mov),
+        O::Add => pick!(binary, op, arithmetic::add),
+        O::Adc => pick!(binary, op, arithmetic::adc),
+        O::Sub => pick!(binary, op, arithmetic::sub),
+        O::Sbb => pick!(binary, op, arithmetic::sbb),
+        O::Cmp => pick!(binary, op, arithmetic::cmp),
+        O::And => pick!(binary, op, arithmetic::and),
+        O::Or => pick!(binary, op, arithmetic::or),
+        O::Xor => pick!(binary, op, arithmetic::xor),
+        O::Test => pick!(binary, op, arithmetic::test),
+        O::Inc => pick!(unary, op, arithmetic::inc),
+        O::Dec => pick!(unary, op, arithmetic::dec),
+        O::Neg => pick!(unary, op, arithmetic::neg),
+        O::Not => pick!(unary, op, arithmetic::not),
+        O::Mul => pick!(unary, op, multiply::mul),
+        O::Imul => pick!(unary, op, multiply::imul),
+        O::Div => pick!(unary, op, multiply::div),
+        O::Idiv => pick!(unary, op, multiply::idiv),
+        O::ImulTruncated => pick!(any_width, op, multiply::imul_truncated),
+        O::Shift(which) => {
+            pick_each!(counted, op, shift::shift, which in Shift: Rol | Ror | Rcl | Rcr | Shl | Shr | Sar)
+        }
+        O::SetIf(_) => pick!(any_width, op, |x| match x.op.operation {
+            O::SetIf(condition) => bits::set_if(x, condition),
+            _ => Err(crate::cpu::execute::Fault::Declined),
+        }),
+
+        O::Movzx => pick!(any_width, op, transfer::extend, false),
+        O::Movsx => pick!(any_width, op, transfer::extend, true),
+        O::Xchg => pick!(exchange, op, transfer::xchg),
+        O::Lea => pick!(address, op, transfer::lea),
+        O::LoadFar(segment) => {
+            use crate::cpu::Seg;
+            pick_each!(address, op, transfer::load_far, segment in Seg: ES | DS)
+        }
+        O::Xlat => pick!(implied, op, transfer::xlat),
+        O::Cbw => pick!(any_width, op, transfer::cbw),
+        O::Cwd => pick!(any_width, op, transfer::cwd),
+        O::Push => pick!(stacked, op, stack::push),
+        O::Pop => pick!(stacked, op, stack::pop),
+        O::Pusha => pick!(word, op, stack::pusha),
+        O::Popa => pick!(word, op, stack::popa),
+        O::Enter => pick!(word, op, stack::enter),
+        O::Leave => pick!(word, op, stack::leave),
+        O::Text(which) if op.repeat == Repeat::Once => {
+            pick_each!(implied, op, text::once, which in Text: Movs | Cmps | Stos | Lods | Scas)
+        }
+
+        O::Clc => pick!(word, op, status::set_carry, false),
+        O::Stc => pick!(word, op, status::set_carry, true),
+        O::Cmc => pick!(word, op, status::cmc),
+        O::Cld => pick!(word, op, status::set_direction, false),
+        O::Std => pick!(word, op, status::set_direction, true),
+        O::Cli => pick!(word, op, status::cli),
+        O::Lahf => pick!(word, op, status::lahf),
+        O::Sahf => pick!(word, op, status::sahf),
+        O::Pushf => pick!(word, op, status::pushf),
+        O::Popf => pick!(word, op, status::popf),
+        O::Nop => pick!(word, op, status::nop),
+
+        O::Jump => pick!(word, op, control::jump),
+        O::JumpIndirect => pick!(word, op, control::jump_indirect),
+        O::JumpFar => pick!(word, op, control::jump_far),
+        O::JumpIf(condition) => pick_each!(word, op, control::jump_if, condition in Condition:
+            o | no | b | ae | e | ne | be | a | s | ns | p | np | l | ge | le | g),
+        O::Jcxz => pick!(word, op, control::jcxz),
+        O::Loop(condition) => {
+            pick_each!(word, op, control::repeat_while, condition in Condition: None | e | ne)
+        }
+        O::Call => pick!(word, op, control::call),
+        O::CallIndirect => pick!(word, op, control::call_indirect),
+        O::CallFar => pick!(word, op, control::call_far),
+        O::Ret => pick!(word, op, control::ret),
+        O::RetFar => pick!(word, op, control::ret_far),
+        _ => None,
+    }
+}
+
+fn kinds(op: &Op) -> (Kind, Kind) {
+    (op.operands[0].kind, op.operands[1].kind)
+}
+
+fn form<I: Instruction, W: Known<Width>, A: Known<Kind>, B: Known<Kind>>() -> Option<Handler> {
+    Some(handle::<I, Fast<W, A, B>, Dispatch>)
+}
+
+fn binary<I: Instruction>(op: &Op) -> Option<Handler> {
+    match kinds(op) {
+        (Kind::Register, Kind::Register) => sized::<I, Register, Register>(op),
+        (Kind::Register, Kind::Immediate) => sized::<I, Register, Immediate>(op),
+        (Kind::Register, Kind::Memory) => sized::<I, Register, Memory>(op),
+        (Kind::Memory, Kind::Register) => sized::<I, Memory, Register>(op),
+        (Kind::Memory, Kind::Immediate) => sized::<I, Memory, Immediate>(op),
+        _ => any_width::<I>(op),
+    }
+}
+
+fn unary<I: Instruction>(op: &Op) -> Option<Handler> {
+    match op.operands[0].kind {
+        Kind::Register => sized::<I, Register, Any>(op),
+        Kind::Memory => sized::<I, Memory, Any>(op),
+        _ => any_width::<I>(op),
+    }
+}
+
+fn counted<I: Instruction>(op: &Op) -> Option<Handler> {
+    match kinds(op) {
+        (Kind::Register, Kind::One) => sized::<I, Register, One>(op),
+        (Kind::Register, _) => sized::<I, Register, Any>(op),
+        _ => any_width::<I>(op),
+    }
+}
+
+fn exchange<I: Instruction>(op: &Op) -> Option<Handler> {
+    match kinds(op) {
+        (Kind::Register, Kind::Register) => sized::<I, Register, Register>(op),
+        _ => any_width::<I>(op),
+    }
+}
+
+fn address<I: Instruction>(op: &Op) -> Option<Handler> {
+    match (op.width, op.operands[1].kind) {
+        (Width::Word, Kind::Memory) => form::<I, Word, Register, Memory>(),
+        _ => form::<I, Any, Register, Any>(),
+    }
+}
+
+fn stacked<I: Instruction>(op: &Op) -> Option<Handler> {
+    match (op.width, op.operands[0].kind) {
+        (Width::Word, Kind::Register) => form::<I, Word, Register, Any>(),
+        (Width::Word, Kind::Memory) => form::<I, Word, Memory, Any>(),
+        (Width::Word, _) => form::<I, Word, Any, Any>(),
+        _ => form::<I, Double, Any, Any>(),
+    }
+}
+
+/// For instructions that address memory or count through fixed registers.
+fn implied<I: Instruction>(op: &Op) -> Option<Handler> {
+    any_width::<I>(op).filter(|_| op.address.width == Width::Word)
+}
+
+fn word<I: Instruction>(op: &Op) -> Option<Handler> {
+    form::<I, Word, Any, Any>()
+        .filter(|_| op.width == Width::Word && op.address.width == Width::Word)
+}
+
+fn sized<I: Instruction, A: Known<Kind>, B: Known<Kind>>(op: &Op) -> Option<Handler> {
+    match op.width {
+        Width::Byte => form::<I, Byte, A, B>(),
+        Width::Word => form::<I, Word, A, B>(),
+        Width::Double => form::<I, Double, Any, Any>(),
+    }
+}
+
+fn any_width<I: Instruction>(op: &Op) -> Option<Handler> {
+    sized::<I, Any, Any>(op)
+}

@@ -1,0 +1,206 @@
+//! The fast path: each handler runs its instruction and jumps straight to the next handler.
+//!
+//! Those jumps are calls in tail position, which the optimiser turns into jumps. Nothing but speed
+//! depends on that, because [`Fuel`] bounds how deep they could go.
+
+use std::cell::Cell;
+
+use crate::cpu::execute::{Core, Flow, Form, Outcome, Step};
+use crate::cpu::op::Op;
+use crate::cpu::registers::Slot;
+use crate::cpu::{FarPtr, MEMORY_SIZE};
+
+/// Is given the cached code from its own instruction on. Leaves IP set, and returns what fuel is left.
+pub type Handler = for<'a> fn(&mut Core<'a>, &'a [Cached], Fuel) -> Fuel;
+
+/// For each linear address, the position of the instruction cached from there.
+pub type Index = [u16; MEMORY_SIZE];
+
+/// In the index, no instruction. The cache keeps a placeholder at this position.
+pub const ABSENT: u16 = 0;
+/// Beyond the end of any cache.
+const UNLINKED: u16 = u16::MAX;
+
+pub struct Cached {
+    pub handler: Handler,
+    pub op: Op,
+    cost: Cost,
+    /// The position of the branch target, once it has been looked up.
+    link: Cell<u16>,
+    /// The bytes keep changing, so `op` gives only their address.
+    pub volatile: bool,
+}
+
+impl Cached {
+    pub fn new(op: Op, handler: Handler) -> Self {
+        let cost = Cost::cycles(op.cycles.into()).0 + 1;
+        Self {
+            handler,
+            op,
+            cost: Cost(cost),
+            link: Cell::new(UNLINKED),
+            volatile: false,
+        }
+    }
+}
+
+/// The cache, as the handlers see it.
+#[derive(Clone, Copy)]
+pub struct Code<'a> {
+    pub cached: &'a [Cached],
+    pub index: &'a Index,
+}
+
+impl<'a> Code<'a> {
+    /// The cached code from `at` on.
+    #[inline(always)]
+    pub fn find(self, at: FarPtr) -> Option<&'a [Cached]> {
+        let position = self.index[at.linear() as usize];
+        let found = self.cached.get(usize::from(position)..)?;
+        // The same bytes may have been decoded under another CS.
+        (position != ABSENT && found.first()?.op.ip == at.offset).then_some(found)
+    }
+}
+
+/// Cycles in the high half and instructions in the low, so that one subtraction counts both.
+#[derive(Clone, Copy)]
+struct Cost(u32);
+
+impl Cost {
+    #[inline(always)]
+    const fn cycles(cycles: u32) -> Self {
+        Self(cycles << 16)
+    }
+}
+
+/// What may still be spent, laid out as a [`Cost`]. Either half runs out by going negative.
+#[derive(Clone, Copy)]
+pub struct Fuel(u32);
+
+impl Fuel {
+    const MAX_CYCLES: u64 = 16_000;
+    const MAX_INSTRUCTIONS: u64 = if cfg!(debug_assertions) { 256 } else { 1024 };
+
+    /// Neither may be zero.
+    pub fn new(cycles: u64, instructions: u64) -> Self {
+        let cycles = cycles.min(Self::MAX_CYCLES) as u32 - 1;
+        let instructions = instructions.min(Self::MAX_INSTRUCTIONS) as u32 - 1;
+        Self(Cost::cycles(cycles).0 | instructions)
+    }
+
+    /// The cycles and the instructions spent since there was `earlier`.
+    pub fn spent_since(self, earlier: Self) -> (u64, u64) {
+        let spent = earlier.0.wrapping_sub(self.0);
+        ((spent >> 16).into(), (spent & 0xFFFF).into())
+    }
+
+    #[inline(always)]
+    fn less(self, cost: Cost) -> Self {
+        Self(self.0.wrapping_sub(cost.0))
+    }
+
+    #[inline(always)]
+    fn is_spent(self) -> bool {
+        self.0 & 0x8000_8000 != 0
+    }
+}
+
+/// One of the functions in `execute`, as a type.
+pub trait Instruction {
+    fn run(x: &mut Step<impl Form>) -> Outcome;
+}
+
+/// What follows an instruction that does not branch.
+pub trait Sequel {
+    fn run<'a>(core: &mut Core<'a>, code: &'a [Cached], next: &Cached, fuel: Fuel) -> Fuel;
+}
+
+/// Any instruction, through its handler.
+pub struct Dispatch;
+
+impl Sequel for Dispatch {
+    #[inline(always)]
+    fn run<'a>(core: &mut Core<'a>, code: &'a [Cached], next: &Cached, fuel: Fuel) -> Fuel {
+        (next.handler)(core, code, fuel)
+    }
+}
+
+#[inline(always)]
+pub fn handle<'a, I: Instruction, F: Form, S: Sequel>(
+    core: &mut Core<'a>,
+    code: &'a [Cached],
+    fuel: Fuel,
+) -> Fuel {
+    // Every run ends with a link, so an instruction is never last.
+    let [this, next, ..] = code else {
+        return decline(core, code, fuel);
+    };
+    let mut step = Step::<F>::new(core, &this.op);
+    let outcome = I::run(&mut step);
+    let left = fuel.less(this.cost).less(Cost::cycles(step.extra_cycles));
+    match outcome {
+        Ok(Flow::Next) if left.is_spent() => stop(core, &code[1..], left),
+        Ok(Flow::Next) => S::run(core, &code[1..], next, left),
+        Ok(Flow::Branch) => branch(core, this, left),
+        Ok(Flow::Jump(offset)) => jump(core, offset, left),
+        Ok(Flow::Again) | Err(_) => decline(core, code, fuel),
+    }
+}
+
+/// The handler of an instruction that only the careful path can run.
+#[cold]
+#[inline(never)]
+pub fn decline<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+    core.declined = true;
+    stop(core, code, fuel)
+}
+
+/// The handler that ends a run, and joins it to the next one.
+pub fn link<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+    code.first().map_or(fuel, |this| branch(core, this, fuel))
+}
+
+/// The handler of a dropped instruction. It keeps no link, lest chains of them grow.
+pub fn look_up<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+    code.first()
+        .map_or(fuel, |this| jump(core, this.op.ip, fuel))
+}
+
+#[cold]
+#[inline(never)]
+fn stop<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+    if let Some(this) = code.first() {
+        core.cpu.ip = this.op.ip;
+    }
+    // Were the result known to be an argument, callers would keep it across the call, not jump.
+    std::hint::black_box(fuel)
+}
+
+#[inline(always)]
+fn branch(core: &mut Core, from: &Cached, fuel: Fuel) -> Fuel {
+    match core.code.cached.get(usize::from(from.link.get())..) {
+        Some(code @ [target, ..]) if !fuel.is_spent() => (target.handler)(core, code, fuel),
+        _ => resolve(core, from, fuel),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn resolve(core: &mut Core, from: &Cached, fuel: Fuel) -> Fuel {
+    let offset = from.op.immediate as u16;
+    if let Some(code) = core.code.find(FarPtr::new(core.cpu.regs[Slot::Cs], offset)) {
+        from.link.set((core.code.cached.len() - code.len()) as u16);
+    }
+    jump(core, offset, fuel)
+}
+
+#[inline(always)]
+fn jump(core: &mut Core, offset: u16, fuel: Fuel) -> Fuel {
+    match core.code.find(FarPtr::new(core.cpu.regs[Slot::Cs], offset)) {
+        Some(code @ [target, ..]) if !fuel.is_spent() => (target.handler)(core, code, fuel),
+        _ => {
+            core.cpu.ip = offset;
+            fuel
+        }
+    }
+}

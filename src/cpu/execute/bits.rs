@@ -1,0 +1,45 @@
+//! The 386's instructions on single bits.
+
+use super::{Flow, Form, Outcome, Step};
+use crate::cpu::Flag;
+use crate::cpu::op::{Condition, Kind};
+
+/// BT, and with a way to change the bit, BTS, BTR and BTC.
+pub fn test_bit(x: &mut Step<impl Form>, change: Option<fn(u32, u32) -> u32>) -> Outcome {
+    let (width, number) = (x.width(), x.read(1)?);
+    let bit = 1 << (number % width.bits());
+    let place = if x.kind(0) == Kind::Register {
+        x.place(0)?
+    } else {
+        // A bit number in a register is signed, and reaches beyond the operand.
+        let items = match x.kind(1) {
+            Kind::Register => width.signed(number).div_euclid(width.bits() as i32),
+            _ => 0,
+        };
+        let offset = x.offset(0, (items * width as i32) as u32);
+        x.writable(x.op.address.segment, offset, width)?
+    };
+    let value = x.load(place);
+    x.flags().carry = value & bit != 0;
+    if let Some(change) = change {
+        x.store(place, change(value, bit));
+    }
+    Ok(Flow::Next)
+}
+
+/// BSF and BSR.
+pub fn scan(x: &mut Step<impl Form>, find: fn(u32) -> u32) -> Outcome {
+    let value = x.read(1)?;
+    if value != 0 {
+        x.write(find(value))?;
+    }
+    x.flags().set(Flag::Zero, value == 0);
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn set_if(x: &mut Step<impl Form>, condition: Condition) -> Outcome {
+    let holds = x.flags().satisfy(condition);
+    x.write(holds.into())?;
+    Ok(Flow::Next)
+}

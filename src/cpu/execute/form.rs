@@ -1,0 +1,54 @@
+//! What is known about an instruction at compile time.
+
+use std::marker::PhantomData;
+
+use crate::cpu::op::Kind;
+use crate::cpu::registers::Width;
+
+pub trait Form {
+    const FAST: bool;
+    const WIDTH: Option<Width>;
+    const KINDS: [Option<Kind>; 3];
+}
+
+pub struct Careful;
+
+impl Form for Careful {
+    const FAST: bool = false;
+    const WIDTH: Option<Width> = None;
+    const KINDS: [Option<Kind>; 3] = [None; 3];
+}
+
+/// With a width, and the kinds of the first two operands.
+pub struct Fast<W, A, B>(PhantomData<(W, A, B)>);
+
+impl<W: Known<Width>, A: Known<Kind>, B: Known<Kind>> Form for Fast<W, A, B> {
+    const FAST: bool = true;
+    const WIDTH: Option<Width> = W::VALUE;
+    const KINDS: [Option<Kind>; 3] = [A::VALUE, B::VALUE, None];
+}
+
+/// A value as a type.
+pub trait Known<T> {
+    const VALUE: Option<T>;
+}
+
+/// Known only at run time.
+pub struct Any;
+
+impl<T> Known<T> for Any {
+    const VALUE: Option<T> = None;
+}
+
+macro_rules! known {
+    ($type:ident: $($variant:ident),*) => {$(
+        pub struct $variant;
+
+        impl Known<$type> for $variant {
+            const VALUE: Option<$type> = Some($type::$variant);
+        }
+    )*};
+}
+
+known!(Width: Byte, Word, Double);
+known!(Kind: Register, Memory, Immediate, One);

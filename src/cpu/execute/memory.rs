@@ -1,0 +1,176 @@
+//! Reading and writing memory. An access is checked first and made later, and cannot fail then.
+
+use super::{Core, Fault, Form};
+use crate::cpu::op::{GENERAL_FAULT, STACK_FAULT};
+use crate::cpu::registers::{Slot, Width};
+use crate::cpu::{Access, FarPtr, MEMORY_SIZE, Mark, Model, NoticeKind, Ram};
+
+/// For each byte of memory, the bits of its [`Mark`] and those of the code cache.
+pub type Marks = [u8; MEMORY_SIZE];
+
+/// The byte belongs to a cached instruction.
+pub const CODE: u8 = 0x10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Read,
+    Write,
+    Push,
+}
+
+impl Intent {
+    /// The marks that make such an access more than a plain load or store.
+    #[inline(always)]
+    pub const fn marks(self) -> u8 {
+        match self {
+            Self::Read => 0,
+            Self::Write => CODE | Mark::WATCH.0 | Mark::READ_ONLY.0,
+            Self::Push => Self::Write.marks() | Mark::GUARD.0,
+        }
+    }
+}
+
+/// Memory that has been checked for an access.
+#[derive(Clone, Copy)]
+pub struct Location {
+    at: FarPtr,
+    width: Width,
+    intent: Intent,
+}
+
+impl Location {
+    /// One that wraps rather than faults, for the careful form only.
+    pub fn unchecked(at: FarPtr, width: Width, intent: Intent) -> Self {
+        Self { at, width, intent }
+    }
+}
+
+/// `None` if the value would cross the end of memory.
+#[inline(always)]
+pub fn peek(bytes: &Ram, address: u32, width: Width) -> Option<u32> {
+    let from = bytes.get(address as usize..)?;
+    Some(match width {
+        Width::Byte => (*from.first()?).into(),
+        Width::Word => u16::from_le_bytes(*from.first_chunk()?).into(),
+        Width::Double => u32::from_le_bytes(*from.first_chunk()?),
+    })
+}
+
+#[inline(always)]
+fn poke(ram: &mut Ram, address: u32, width: Width, value: u32) -> Option<()> {
+    let to = ram.get_mut(address as usize..)?;
+    match width {
+        Width::Byte => *to.first_mut()? = value as u8,
+        Width::Word => *to.first_chunk_mut()? = (value as u16).to_le_bytes(),
+        Width::Double => *to.first_chunk_mut()? = value.to_le_bytes(),
+    }
+    Some(())
+}
+
+impl Core<'_> {
+    #[inline(always)]
+    pub(super) fn locate<F: Form>(
+        &self,
+        segment: Slot,
+        offset: u32,
+        width: Width,
+        intent: Intent,
+    ) -> Result<Location, Fault> {
+        let at = FarPtr::new(self.cpu.regs[segment], offset as u16);
+        let location = Location { at, width, intent };
+        let fits = offset <= 0x1_0000 - u32::from(width.bytes());
+        if F::FAST {
+            return if fits && self.is_plain(location) {
+                Ok(location)
+            } else {
+                Err(Fault::Declined)
+            };
+        }
+        // An 8086 wraps within the segment, where a 386 faults.
+        if fits || offset <= 0xFFFF && self.cpu.model != Model::I386 {
+            Ok(location)
+        } else if segment == Slot::Ss {
+            Err(Fault::Exception(STACK_FAULT))
+        } else {
+            Err(Fault::Exception(GENERAL_FAULT))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load<F: Form>(&mut self, from: Location) -> u32 {
+        if F::FAST {
+            peek(self.ram, from.at.linear(), from.width).unwrap_or_default()
+        } else {
+            self.load_carefully(from)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn store<F: Form>(&mut self, to: Location, value: u32) {
+        if F::FAST {
+            poke(self.ram, to.at.linear(), to.width, value);
+        } else {
+            self.store_carefully(to, value);
+        }
+    }
+
+    #[inline(always)]
+    fn is_plain(&self, Location { at, width, intent }: Location) -> bool {
+        let special = u32::from_le_bytes([intent.marks(); 4]);
+        peek(self.marks, at.linear(), width).is_some_and(|marks| marks & special == 0)
+    }
+
+    fn load_carefully(&mut self, from: Location) -> u32 {
+        (0..from.width.bytes()).fold(0, |value, index| {
+            let address = from.at.plus(index).linear();
+            let old = self.ram[address as usize];
+            self.trace(Access {
+                address,
+                old,
+                written: None,
+            });
+            value | u32::from(old) << (8 * index)
+        })
+    }
+
+    fn store_carefully(&mut self, to: Location, value: u32) {
+        for (index, byte) in (0..to.width.bytes()).zip(value.to_le_bytes()) {
+            let address = to.at.plus(index).linear();
+            let marks = self.marks[address as usize] & to.intent.marks();
+            if marks & Mark::READ_ONLY.0 != 0 {
+                continue;
+            }
+            let old = std::mem::replace(&mut self.ram[address as usize], byte);
+            let access = Access {
+                address,
+                old,
+                written: Some(byte),
+            };
+            self.trace(access);
+            if marks != 0 {
+                self.report_write(access, marks);
+            }
+        }
+    }
+
+    #[cold]
+    fn report_write(&mut self, access: Access, marks: u8) {
+        let address = access.address;
+        if marks & CODE != 0 {
+            self.log.overwritten.push(address);
+        }
+        if marks & Mark::WATCH.0 != 0 {
+            self.notice(NoticeKind::Wrote(access));
+        }
+        if marks & Mark::GUARD.0 != 0 {
+            self.notice(NoticeKind::StackGuard { address });
+        }
+    }
+
+    #[inline]
+    fn trace(&mut self, access: Access) {
+        if let Some(accesses) = &mut self.log.accesses {
+            accesses.push(access);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What each instruction does.
+//!
+//! There is one definition of each, generic over a [`Form`]. The careful form decides everything
+//! at run time and can do anything. A fast form knows the width and the kinds of operand, and
+//! declines whatever is unusual; so an instruction changes nothing until its last `?` has passed.
+
+mod alu;
+pub mod arithmetic;
+pub mod bits;
+mod careful;
+pub mod control;
+mod core;
+mod decimal;
+pub mod form;
+mod interrupt;
+mod memory;
+pub mod multiply;
+pub mod shift;
+pub mod stack;
+pub mod status;
+mod step;
+pub mod text;
+pub mod transfer;
+
+pub use self::core::{Core, Log};
+pub use form::Form;
+pub use memory::{CODE, Marks};
+pub use step::Step;
+
+/// Where execution goes on.
+#[derive(Clone, Copy)]
+pub enum Flow {
+    Next,
+    /// At the instruction's own constant target.
+    Branch,
+    /// At this offset; CS may have changed.
+    Jump(u16),
+    /// At the same instruction: a REP has stopped between iterations.
+    Again,
+}
+
+#[derive(Clone, Copy)]
+pub enum Fault {
+    /// A fast form leaves this case to the careful one.
+    Declined,
+    Exception(u8),
+}
+
+pub type Outcome = Result<Flow, Fault>;

@@ -1,0 +1,86 @@
+//! Instructions on the flags, and those that do little else.
+
+use super::{Fault, Flow, Form, Outcome, Step};
+use crate::cpu::Reg8;
+use crate::cpu::flags::Flags;
+use crate::cpu::registers::Width;
+
+#[inline(always)]
+pub fn set_carry(x: &mut Step<impl Form>, on: bool) -> Outcome {
+    x.flags().carry = on;
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn cmc(x: &mut Step<impl Form>) -> Outcome {
+    x.flags().carry ^= true;
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn set_direction(x: &mut Step<impl Form>, on: bool) -> Outcome {
+    x.flags().direction = on;
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn cli(x: &mut Step<impl Form>) -> Outcome {
+    x.flags().interrupt = false;
+    Ok(Flow::Next)
+}
+
+pub fn sti(x: &mut Step<impl Form>) -> Outcome {
+    x.flags().interrupt = true;
+    x.core.cpu.shielded = true;
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn lahf(x: &mut Step<impl Form>) -> Outcome {
+    let word = x.flags().word();
+    x.set(Width::Byte, Reg8::AH, word.into());
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn sahf(x: &mut Step<impl Form>) -> Outcome {
+    let word = x.flags().word() & 0xFF00 | x.get(Width::Byte, Reg8::AH) as u16;
+    *x.flags() = Flags::from_word(word);
+    Ok(Flow::Next)
+}
+
+pub fn salc(x: &mut Step<impl Form>) -> Outcome {
+    let value = if x.flags().carry { 0xFF } else { 0 };
+    x.set(Width::Byte, Reg8::AL, value);
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn pushf(x: &mut Step<impl Form>) -> Outcome {
+    let word = x.flags().word();
+    x.push(word.into())?;
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn popf<F: Form>(x: &mut Step<F>) -> Outcome {
+    let word = x.stack_item(0)? as u16;
+    // The fast path does not look for traps, or for the moment when interrupts become possible.
+    let new = Flags::from_word(word);
+    if F::FAST && (new.trap || new.interrupt && !x.flags().interrupt) {
+        return Err(Fault::Declined);
+    }
+    x.core.cpu.set_flags(word);
+    x.set_sp(x.sp_after(1));
+    Ok(Flow::Next)
+}
+
+pub fn hlt(x: &mut Step<impl Form>) -> Outcome {
+    x.core.cpu.halted = true;
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn nop(_: &mut Step<impl Form>) -> Outcome {
+    Ok(Flow::Next)
+}

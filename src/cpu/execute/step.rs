@@ -1,0 +1,241 @@
+//! One instruction in progress: its operands, and the stack.
+
+use std::marker::PhantomData;
+
+use super::memory::{Intent, Location, peek};
+use super::{Core, Fault, Form};
+use crate::cpu::flags::Flags;
+use crate::cpu::op::{Kind, Op};
+use crate::cpu::registers::{Reg, Slot, Width};
+use crate::cpu::{FarPtr, Model};
+
+pub struct Step<'s, 'a, F> {
+    pub core: &'s mut Core<'a>,
+    pub op: &'s Op,
+    /// Cycles spent beyond the instruction's fixed cost.
+    pub extra_cycles: u32,
+    form: PhantomData<F>,
+}
+
+/// A destination that can be read and written without fail.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Register(Reg),
+    Memory(Location),
+}
+
+impl<'s, 'a, F: Form> Step<'s, 'a, F> {
+    #[inline(always)]
+    pub fn new(core: &'s mut Core<'a>, op: &'s Op) -> Self {
+        Self {
+            core,
+            op,
+            extra_cycles: 0,
+            form: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn width(&self) -> Width {
+        F::WIDTH.unwrap_or(self.op.width)
+    }
+
+    #[inline(always)]
+    pub(super) fn kind(&self, operand: usize) -> Kind {
+        F::KINDS[operand].unwrap_or(self.op.operands[operand].kind)
+    }
+
+    /// Of the registers that string and loop instructions use. Fast forms are chosen only for words.
+    #[inline(always)]
+    pub(super) fn address_width(&self) -> Width {
+        if F::FAST {
+            Width::Word
+        } else {
+            self.op.address.width
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_386(&self) -> bool {
+        self.core.cpu.model == Model::I386
+    }
+
+    #[inline(always)]
+    pub(super) fn flags(&mut self) -> &mut Flags {
+        &mut self.core.cpu.flags
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, width: Width, register: impl Into<Reg>) -> u32 {
+        self.core.cpu.regs.get(width, register)
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, width: Width, register: impl Into<Reg>, value: u32) {
+        self.core.cpu.regs.set(width, register, value);
+    }
+
+    /// An address in the code segment.
+    #[inline(always)]
+    pub(super) fn near(&self, offset: u16) -> FarPtr {
+        FarPtr::new(self.core.cpu.regs[Slot::Cs], offset)
+    }
+
+    /// The offset of a memory operand, plus some bytes.
+    #[inline(always)]
+    pub(super) fn offset(&self, operand: usize, plus: u32) -> u32 {
+        let address = &self.op.address;
+        let displacement = address.displacement.wrapping_add(plus);
+        if self.kind(operand) == Kind::Memory32 {
+            let index = self
+                .get(Width::Double, address.index)
+                .wrapping_mul(address.scale.into());
+            self.get(Width::Double, address.base)
+                .wrapping_add(index)
+                .wrapping_add(displacement)
+        } else {
+            let regs = &self.core.cpu.regs;
+            regs[address.base]
+                .wrapping_add(regs[address.index])
+                .wrapping_add(displacement as u16)
+                .into()
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read_memory(
+        &mut self,
+        segment: Slot,
+        offset: u32,
+        width: Width,
+    ) -> Result<u32, Fault> {
+        let from = self
+            .core
+            .locate::<F>(segment, offset, width, Intent::Read)?;
+        Ok(self.core.load::<F>(from))
+    }
+
+    #[inline(always)]
+    pub(super) fn writable(
+        &self,
+        segment: Slot,
+        offset: u32,
+        width: Width,
+    ) -> Result<Place, Fault> {
+        Ok(Place::Memory(self.core.locate::<F>(
+            segment,
+            offset,
+            width,
+            Intent::Write,
+        )?))
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&mut self, operand: usize) -> Result<u32, Fault> {
+        self.read_as(operand, self.width())
+    }
+
+    #[inline(always)]
+    pub(super) fn read_as(&mut self, operand: usize, width: Width) -> Result<u32, Fault> {
+        let described = &self.op.operands[operand];
+        Ok(match self.kind(operand) {
+            Kind::Register => self.get(width, described.register),
+            Kind::Memory | Kind::Memory32 => {
+                self.read_memory(self.op.address.segment, self.offset(operand, 0), width)?
+            }
+            Kind::Immediate | Kind::None => self.op.immediate & width.mask(),
+            Kind::One => 1,
+            Kind::Patched => {
+                let stored = peek(self.core.ram, self.op.immediate, described.width);
+                described.width.signed(stored.unwrap_or_default()) as u32 & width.mask()
+            }
+        })
+    }
+
+    /// An offset and the segment that follows it, from memory or from the instruction.
+    #[inline(always)]
+    pub(super) fn read_far(&mut self, operand: usize) -> Result<(u16, u32), Fault> {
+        let offset = self.read(operand)?;
+        let segment = if self.kind(operand) == Kind::Immediate {
+            self.op.address.displacement
+        } else {
+            let after = self.offset(operand, self.width().bytes().into());
+            self.read_memory(self.op.address.segment, after, Width::Word)?
+        };
+        Ok((segment as u16, offset))
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&self, operand: usize) -> Result<Place, Fault> {
+        if self.kind(operand) == Kind::Register {
+            Ok(Place::Register(self.op.operands[operand].register))
+        } else {
+            self.writable(
+                self.op.address.segment,
+                self.offset(operand, 0),
+                self.width(),
+            )
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&mut self, place: Place) -> u32 {
+        match place {
+            Place::Register(register) => self.get(self.width(), register),
+            Place::Memory(location) => self.core.load::<F>(location),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, place: Place, value: u32) {
+        match place {
+            Place::Register(register) => self.set(self.width(), register, value),
+            Place::Memory(location) => self.core.store::<F>(location, value),
+        }
+    }
+
+    /// Writes the first operand.
+    #[inline(always)]
+    pub(super) fn write(&mut self, value: u32) -> Result<(), Fault> {
+        let place = self.place(0)?;
+        self.store(place, value);
+        Ok(())
+    }
+
+    /// SP as it would be after popping so many items; pushes count as negative.
+    #[inline(always)]
+    pub(super) fn sp_after(&self, items: i16) -> u16 {
+        self.core.cpu.regs[Slot::Sp].wrapping_add_signed(items * self.width() as i16)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_sp(&mut self, sp: u16) {
+        self.core.cpu.regs[Slot::Sp] = sp;
+    }
+
+    /// Reads the stack without popping: item 0 is on top.
+    #[inline(always)]
+    pub(super) fn stack_item(&mut self, item: i16) -> Result<u32, Fault> {
+        self.read_memory(Slot::Ss, self.sp_after(item).into(), self.width())
+    }
+
+    /// Where the nth push from now will go, counting from 1.
+    #[inline(always)]
+    pub(super) fn push_place(&self, nth: i16) -> Result<Place, Fault> {
+        let offset = self.sp_after(-nth).into();
+        Ok(Place::Memory(self.core.locate::<F>(
+            Slot::Ss,
+            offset,
+            self.width(),
+            Intent::Push,
+        )?))
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, value: u32) -> Result<(), Fault> {
+        let place = self.push_place(1)?;
+        self.set_sp(self.sp_after(-1));
+        self.store(place, value);
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! Moving data between registers, memory and ports.
+
+use super::{Flow, Form, Outcome, Step};
+use crate::cpu::registers::{Slot, Width};
+use crate::cpu::{NoticeKind, Reg8, Seg};
+
+#[inline(always)]
+pub fn mov(x: &mut Step<impl Form>) -> Outcome {
+    let value = x.read(1)?;
+    x.write(value)?;
+    Ok(Flow::Next)
+}
+
+/// MOVZX and MOVSX.
+#[inline(always)]
+pub fn extend(x: &mut Step<impl Form>, signed: bool) -> Outcome {
+    let narrow = x.op.operands[1].width;
+    let value = x.read_as(1, narrow)?;
+    x.write(if signed {
+        narrow.signed(value) as u32
+    } else {
+        value
+    })?;
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn xchg(x: &mut Step<impl Form>) -> Outcome {
+    let (first, second) = (x.place(0)?, x.place(1)?);
+    let (a, b) = (x.load(first), x.load(second));
+    x.store(first, b);
+    x.store(second, a);
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn lea(x: &mut Step<impl Form>) -> Outcome {
+    x.write(x.offset(1, 0))?;
+    Ok(Flow::Next)
+}
+
+/// LDS and its kin.
+#[inline(always)]
+pub fn load_far(x: &mut Step<impl Form>, segment: Seg) -> Outcome {
+    let (selector, offset) = x.read_far(1)?;
+    x.write(offset)?;
+    x.core.cpu.set_seg(segment, selector);
+    Ok(Flow::Next)
+}
+
+#[inline(always)]
+pub fn xlat(x: &mut Step<impl Form>) -> Outcome {
+    let width = x.address_width();
+    let offset = x
+        .get(width, Slot::Bx)
+        .wrapping_add(x.get(Width::Byte, Reg8::AL));
+    let value = x.read_memory(x.op.address.segment, offset & width.mask(), Width::Byte)?;
+    x.set(Width::Byte, Reg8::AL, value);
+    Ok(Flow::Next)
+}
+
+/// CBW and CWDE.
+#[inline(always)]
+pub fn cbw(x: &mut Step<impl Form>) -> Outcome {
+    let half = if x.width() == Width::Double {
+        Width::Word
+    } else {
+        Width::Byte
+    };
+    x.set(
+        x.width(),
+        Slot::Ax,
+        half.signed(x.get(half, Slot::Ax)) as u32,
+    );
+    Ok(Flow::Next)
+}
+
+/// CWD and CDQ.
+#[inline(always)]
+pub fn cwd(x: &mut Step<impl Form>) -> Outcome {
+    let width = x.width();
+    x.set(
+        width,
+        Slot::Dx,
+        (width.signed(x.get(width, Slot::Ax)) >> 31) as u32,
+    );
+    Ok(Flow::Next)
+}
+
+pub fn input(x: &mut Step<impl Form>) -> Outcome {
+    let port = x.read_as(1, Width::Word)? as u16;
+    let value = x.core.input(port, x.width().bytes());
+    x.write(value)?;
+    Ok(Flow::Next)
+}
+
+pub fn output(x: &mut Step<impl Form>) -> Outcome {
+    let (port, value) = (x.read_as(0, Width::Word)? as u16, x.read(1)?);
+    x.core.output(port, x.width().bytes(), value);
+    Ok(Flow::Next)
+}
+
+/// SGDT and SIDT: a limit, and a base of zero.
+pub fn store_table(x: &mut Step<impl Form>) -> Outcome {
+    let segment = x.op.address.segment;
+    let limit = x.writable(segment, x.offset(0, 0), Width::Word)?;
+    let base = x.writable(segment, x.offset(0, 2), Width::Double)?;
+    x.store(limit, x.op.immediate);
+    x.store(base, 0);
+    Ok(Flow::Next)
+}
+
+/// FNSTSW AX: with no coprocessor to drive it, the bus floats high.
+pub fn fnstsw(x: &mut Step<impl Form>) -> Outcome {
+    x.set(Width::Word, Slot::Ax, 0xFFFF);
+    Ok(Flow::Next)
+}
+
+/// An instruction for hardware that this machine lacks.
+pub fn skip(x: &mut Step<impl Form>, notice: NoticeKind) -> Outcome {
+    x.core.notice(notice);
+    Ok(Flow::Next)
+}
