@@ -58,13 +58,10 @@ impl Keyboard {
         keyboard
     }
 
-    /// Takes the next press and the releases before it.
-    pub fn take_one_press(&mut self, inputs: &mut Vec<Input>) {
-        while let Some(Report::Up(_)) = self.take(inputs) {}
-    }
-
     pub fn take_all(&mut self, inputs: &mut Vec<Input>) {
-        while self.take(inputs).is_some() {}
+        while !self.reports.0.borrow().is_empty() {
+            self.take_one(inputs);
+        }
     }
 
     /// For when the focus goes, and the releases with it.
@@ -72,8 +69,11 @@ impl Keyboard {
         inputs.extend(self.held.drain(..).rev().map(|(_, code)| up(code)));
     }
 
-    fn take(&mut self, inputs: &mut Vec<Input>) -> Option<Report> {
-        let report = self.reports.0.borrow_mut().pop_front()?;
+    /// Takes the next press or release, if there is one.
+    pub fn take_one(&mut self, inputs: &mut Vec<Input>) {
+        let Some(report) = self.reports.0.borrow_mut().pop_front() else {
+            return;
+        };
         match report {
             Report::Down(key) => {
                 let typed = self.take_character_of(key);
@@ -82,7 +82,6 @@ impl Keyboard {
             Report::Up(key) => self.release(key, inputs),
             Report::Typed(character) => self.press(None, Some(character), inputs),
         }
-        Some(report)
     }
 
     fn take_character_of(&mut self, key: Key) -> Option<char> {
@@ -279,7 +278,7 @@ mod tests {
     fn losing_the_focus_releases_what_is_held() {
         let mut keyboard = keyboard(&[Down(Key::LeftAlt), Up(Key::LeftAlt)]);
         let mut seen = Vec::new();
-        keyboard.take_one_press(&mut seen);
+        keyboard.take_one(&mut seen);
         keyboard.release_all(&mut seen);
         assert_eq!(seen, [down(0x38), up(0x38)]);
         keyboard.take_all(&mut seen);

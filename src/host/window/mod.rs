@@ -29,7 +29,7 @@ enum Event {
         button: Button,
         down: bool,
     },
-    /// A key went down at this point in the order. Which one, the keyboard knows.
+    /// A key went down or up at this point in the order. Which one, the keyboard knows.
     KeyTurn,
     FocusLost,
     Exposed,
@@ -141,7 +141,7 @@ impl View for Window {
                     Event::Button { at, button, down } => {
                         self.use_button(at, button, down, &mut inputs);
                     }
-                    Event::KeyTurn => self.keyboard.take_one_press(&mut inputs),
+                    Event::KeyTurn => self.keyboard.take_one(&mut inputs),
                     Event::FocusLost => self.keyboard.release_all(&mut inputs),
                     Event::Exposed => self.shown = None,
                 }

@@ -23,6 +23,7 @@ const OUR_EVENTS: c_long = xlib::ButtonPressMask
     | xlib::PointerMotionMask
     | xlib::EnterWindowMask
     | xlib::KeyPressMask
+    | xlib::KeyReleaseMask
     | xlib::FocusChangeMask
     | xlib::ExposureMask
     | xlib::StructureNotifyMask;
@@ -166,7 +167,7 @@ fn translate(event: &XEvent) -> Option<Event> {
                 at: (event.x, event.y),
             }
         }
-        xlib::KeyPress => Event::KeyTurn,
+        xlib::KeyPress | xlib::KeyRelease => Event::KeyTurn,
         xlib::FocusOut => Event::FocusLost,
         xlib::Expose => Event::Exposed,
         _ => return None,
