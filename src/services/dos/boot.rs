@@ -1,0 +1,94 @@
+//! Sets DOS up, and starts the first program as COMMAND.COM would.
+
+use yore::code_pages::CP437;
+
+use super::arena::{Block, FREE};
+use super::call::Call;
+use super::drive::{DosPath, Name};
+use super::executable::{Executable, LoadError};
+use super::layout::{FIRST_BLOCK, FIRST_PSP, MEMORY_TOP, SHELL_PSP};
+use super::loader::Arguments;
+use super::{Dos, Launch, fcb_name, psp};
+use crate::cpu::FarPtr;
+use crate::services::Guest;
+
+const VARIABLES: &[u8] = b"COMSPEC=C:\\COMMAND.COM\0PATH=C:\\\0PROMPT=$P$G\0\0";
+const MAX_TAIL: usize = 126;
+
+impl Dos {
+    pub fn boot(guest: &mut Guest, launch: Launch) -> Result<Self, LoadError> {
+        let file = Executable::parse(launch.image)?;
+        let arguments = arguments(launch.arguments)?;
+        let path = DosPath(vec![program_name(launch.name)]);
+        let mut dos = Self {
+            version: launch.dos_version.unwrap_or_default(),
+            psp: SHELL_PSP,
+            ..Self::default()
+        };
+        let cycles = guest.cpu.cycles;
+        let mut call = Call { dos: &mut dos, guest };
+        call.install_tables();
+        call.install_shell(arguments.environment(&path).len().div_ceil(16) as u16);
+        let program = call.load(&file, &path, &arguments).map_err(|_| LoadError::TooLarge {
+            needed: file.memory_range().0 * 16,
+            free: usize::from(MEMORY_TOP - FIRST_PSP) * 16,
+        })?;
+        call.start(&program);
+        // The program's time begins with its first instruction.
+        guest.cpu.cycles = cycles;
+        Ok(Self { program, ..dos })
+    }
+}
+
+impl Call<'_, '_> {
+    /// The shell takes just so much memory that, after its environment, the program is at `FIRST_PSP`.
+    fn install_shell(&mut self, environment_size: u16) {
+        let free = FIRST_PSP - 1 - environment_size - 1;
+        let variables = SHELL_PSP + psp::PARAGRAPHS + 1;
+        for (header, owner, end) in [
+            (FIRST_BLOCK, SHELL_PSP, variables - 1),
+            (variables - 1, SHELL_PSP, free),
+            (free, FREE, MEMORY_TOP),
+        ] {
+            let (size, is_last) = (end - header - 1, end == MEMORY_TOP);
+            self.write_block(Block { header, owner, size, is_last });
+        }
+        self.label_block(SHELL_PSP, SHELL_PSP, b"COMMAND");
+        self.build_psp(SHELL_PSP, free);
+        self.store(FarPtr::new(variables, 0), VARIABLES);
+        self.store(self.psp_field(psp::ENVIRONMENT), &variables.to_le_bytes());
+        self.open_standard_handles();
+    }
+}
+
+fn arguments(words: &[String]) -> Result<Arguments, LoadError> {
+    let mut text = Vec::new();
+    for character in words.iter().flat_map(|word| " ".chars().chain(word.chars())) {
+        let byte = encode(character).filter(|&byte| byte != b'\r');
+        text.push(byte.ok_or(LoadError::TailCharacter(character))?);
+    }
+    if text.len() > MAX_TAIL {
+        return Err(LoadError::TailTooLong { length: text.len(), limit: MAX_TAIL });
+    }
+    let parameters = text.split(|byte| b" \t,;=".contains(byte));
+    let mut parameters = parameters.filter(|word| !word.is_empty() && word[0] != b'/');
+    Ok(Arguments {
+        variables: VARIABLES.to_vec(),
+        fcbs: [(); 2].map(|()| fcb_name::for_argument(parameters.next().unwrap_or_default())),
+        tail: [&[text.len() as u8][..], &text, b"\r"].concat(),
+    })
+}
+
+fn program_name(host_name: &str) -> Name {
+    let file = host_name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    let legal = |text: &str| -> Vec<u8> {
+        text.chars().filter_map(encode).filter(|&byte| Name::allows(byte)).collect()
+    };
+    let name = Name::from_parts(&legal(stem), &legal(extension));
+    if name.is_valid() { name } else { Name::from_parts(b"PROGRAM", name.extension()) }
+}
+
+fn encode(character: char) -> Option<u8> {
+    Some(CP437.encode(character.encode_utf8(&mut [0; 4])).ok()?[0])
+}

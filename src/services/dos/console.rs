@@ -1,0 +1,331 @@
+//! The keyboard and the screen, and the character functions AH=01h to 0Ch.
+
+use std::collections::VecDeque;
+
+use super::call::{Call, Progress, Stop, cost};
+use super::handles::{Device, STANDARD_INPUT, STANDARD_OUTPUT, Target};
+use super::line_editor::{CTRL_Z, LineEditor, column_after};
+use crate::cpu::Reg8::{AL, DL};
+use crate::cpu::Reg16::{DX, SP};
+use crate::cpu::{FarPtr, Flag, Seg};
+use crate::services::world::{Reader, Stream};
+use crate::services::{Remark, bios};
+
+const CTRL_C: u8 = 0x03;
+const AUXILIARY: u16 = 3;
+const PRINTER: u16 = 4;
+/// The longest line that a handle read takes from the keyboard.
+const LINE_CAPACITY: usize = 127;
+/// The most characters that one trap handles, since each may scroll the screen.
+pub const SHARE: usize = 256;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Console {
+    column: u8,
+    /// The second byte of a key such as F1.
+    scan_code: Option<u8>,
+    /// The line being typed, and the stack of the call that waits for it.
+    editing: Option<(FarPtr, LineEditor)>,
+    /// What handle reads have yet to take of the last line, and all of that line.
+    unread: VecDeque<u8>,
+    previous_line: Vec<u8>,
+    /// How many bytes the current call has printed.
+    pub printed: usize,
+    /// SP as the Ctrl-C handler was called.
+    pub break_stack: u16,
+}
+
+impl Console {
+    pub fn begin_call(&mut self) {
+        self.printed = 0;
+    }
+
+    pub fn is_mid_line(&self) -> bool {
+        self.editing.as_ref().is_some_and(|(_, editor)| !editor.line.is_empty())
+            || !self.unread.is_empty()
+    }
+}
+
+/// Where keys come from and where their echo goes.
+#[derive(Clone, Copy)]
+pub enum Channel {
+    /// Handles 0 and 1, wherever they lead.
+    Standard,
+    Keyboard,
+}
+
+impl Call<'_, '_> {
+    pub fn console_function(&mut self, function: u8) -> Progress {
+        let given = self.byte(DL);
+        let result = match function {
+            0x01 => {
+                let key = self.checked_key(Channel::Standard)?;
+                self.print(Channel::Standard, &[key]);
+                key
+            }
+            0x02 => {
+                self.check_break()?;
+                self.print(Channel::Standard, &[given]);
+                if given == b'\t' { b' ' } else { given }
+            }
+            0x03 => {
+                self.unsupported();
+                CTRL_Z
+            }
+            0x04 | 0x05 => {
+                self.put(if function == 0x04 { AUXILIARY } else { PRINTER }, &[given]);
+                given
+            }
+            0x06 if given == 0xFF => {
+                let key = self.poll().and_then(|_| self.take_key(Channel::Standard));
+                self.guest.return_flag(Flag::Zero, key.is_none());
+                key.unwrap_or(0)
+            }
+            0x06 => {
+                self.put(STANDARD_OUTPUT, &[given]);
+                given
+            }
+            0x07 => self.take_key(Channel::Standard).ok_or(Stop::Wait)?,
+            0x08 => self.checked_key(Channel::Standard)?,
+            0x09 => self.print_string().map(|()| b'$')?,
+            0x0A => self.read_into_buffer().map(|()| b'\r')?,
+            0x0B => match self.poll() {
+                Some(CTRL_C) if self.dos.console.scan_code.is_none() => {
+                    self.checked_key(Channel::Standard)?
+                }
+                Some(_) => 0xFF,
+                None => 0,
+            },
+            _ => match self.byte(AL) {
+                then @ (0x01 | 0x06..=0x08 | 0x0A) => return self.console_function(then),
+                _ => 0,
+            },
+        };
+        self.set_byte(AL, result);
+        Ok(())
+    }
+
+    /// Redirected input is not typed ahead, so it stays.
+    pub fn flush_keys(&mut self) {
+        self.dos.console.scan_code = None;
+        bios::flush_keys(self.guest);
+    }
+
+    /// Looks only at the keyboard, so that output never waits for a pipe.
+    pub fn check_break(&mut self) -> Progress {
+        if bios::peek_key(self.guest).is_some_and(|key| first_byte(key) == CTRL_C) {
+            bios::take_key(self.guest);
+            return Err(Stop::Break);
+        }
+        Ok(())
+    }
+
+    pub fn announce_break(&mut self) {
+        self.dos.console.editing = None;
+        self.dos.console.break_stack = self.word(SP);
+        self.print(Channel::Standard, b"^C\r\n");
+    }
+
+    /// A handle read of the keyboard: a whole edited line, or in raw mode `count` keys unseen.
+    pub fn read_keyboard(&mut self, count: usize, raw: bool) -> Progress<Vec<u8>> {
+        while raw && self.dos.console.unread.len() < count {
+            let key = self.take_key(Channel::Keyboard).ok_or(Stop::Wait)?;
+            self.dos.console.unread.push_back(key);
+        }
+        if self.dos.console.unread.is_empty() {
+            let template = self.dos.console.previous_line.clone();
+            let line = self.edit_line(Channel::Keyboard, LINE_CAPACITY, template)?;
+            self.print(Channel::Keyboard, b"\n");
+            if line.first() != Some(&CTRL_Z) {
+                self.dos.console.unread.extend(line.iter().chain(b"\r\n"));
+            }
+            self.dos.console.previous_line = line;
+        }
+        let unread = &mut self.dos.console.unread;
+        Ok(unread.drain(..count.min(unread.len())).collect())
+    }
+
+    /// The host gets the bytes unchanged, as a file would. The screen gets tabs as spaces.
+    pub fn display(&mut self, stream: Stream, bytes: &[u8]) {
+        self.guest.world.print(stream, bytes);
+        let expanded = self.expand_tabs(bytes);
+        self.show(&expanded);
+    }
+
+    pub fn fast_output(&mut self, byte: u8) {
+        self.emit(Stream::Output, &[byte]);
+    }
+
+    /// Bypasses DOS's count of columns.
+    pub fn emit(&mut self, stream: Stream, bytes: &[u8]) {
+        self.guest.world.print(stream, bytes);
+        self.show(bytes);
+    }
+
+    pub fn peek_key(&mut self, channel: Channel) -> Option<u8> {
+        let typed = bios::peek_key(self.guest).map(first_byte);
+        let typed = self.dos.console.scan_code.or(typed);
+        match self.source(channel) {
+            Source::File => self.peek_file(STANDARD_INPUT).or(typed),
+            Source::Pipe => typed.or_else(|| self.guest.stdin.peek_key(self.guest.world, Reader::Dos)),
+            Source::Keyboard => typed,
+        }
+    }
+
+    /// When redirected input has run out, the keyboard takes over.
+    fn take_key(&mut self, channel: Channel) -> Option<u8> {
+        match self.source(channel) {
+            Source::File => self.take_from_file(STANDARD_INPUT).or_else(|| self.take_typed()),
+            Source::Pipe => self
+                .take_typed()
+                .or_else(|| self.guest.stdin.take_key(self.guest.world, Reader::Dos)),
+            Source::Keyboard => self.take_typed(),
+        }
+    }
+
+    fn take_typed(&mut self) -> Option<u8> {
+        if let Some(code) = self.dos.console.scan_code.take() {
+            return Some(code);
+        }
+        let key = bios::take_key(self.guest)?;
+        let byte = first_byte(key);
+        self.dos.console.scan_code = (byte == 0).then_some((key >> 8) as u8);
+        Some(byte)
+    }
+
+    fn source(&self, channel: Channel) -> Source {
+        match (channel, self.file(STANDARD_INPUT).map(|file| &file.target)) {
+            (Channel::Standard, Ok(Target::File(_))) => Source::File,
+            (Channel::Standard, Ok(Target::Device(Device::Stdin))) => Source::Pipe,
+            _ => Source::Keyboard,
+        }
+    }
+
+    fn poll(&mut self) -> Option<u8> {
+        let had_ended = self.guest.stdin.has_ended();
+        let key = self.peek_key(Channel::Standard);
+        if key.is_none() {
+            self.guest.report.polled_in_vain = true;
+            self.guest.report.repeatable = had_ended == self.guest.stdin.has_ended();
+        }
+        key
+    }
+
+    fn checked_key(&mut self, channel: Channel) -> Progress<u8> {
+        let is_scan_code = self.dos.console.scan_code.is_some();
+        match self.take_key(channel) {
+            Some(CTRL_C) if !is_scan_code => Err(Stop::Break),
+            key => key.ok_or(Stop::Wait),
+        }
+    }
+
+    fn read_into_buffer(&mut self) -> Progress {
+        let buffer = self.handed();
+        let memory = &self.guest.memory;
+        let [size, used] = memory.read16(buffer).to_le_bytes().map(usize::from);
+        if size == 0 {
+            return Ok(());
+        }
+        let mut template = memory.read_bytes(buffer.plus(2), used + 1);
+        if template.pop() != Some(b'\r') || used >= size {
+            template.clear();
+        }
+        let line = self.edit_line(Channel::Standard, size - 1, template)?;
+        let filled = [&[line.len() as u8][..], &line, b"\r"].concat();
+        self.guest.memory.write_bytes(buffer.plus(1), &filled);
+        Ok(())
+    }
+
+    fn edit_line(&mut self, channel: Channel, capacity: usize, template: Vec<u8>) -> Progress<Vec<u8>> {
+        let caller = self.guest.cpu.stack();
+        let mut editor = match self.dos.console.editing.take() {
+            Some((waiting, editor)) if waiting == caller && editor.capacity == capacity => editor,
+            _ => LineEditor::new(capacity, template, self.dos.console.column),
+        };
+        let mut work = 0;
+        let stop = loop {
+            let key = match self.checked_key(channel) {
+                Ok(key) => key,
+                Err(stop) => break stop,
+            };
+            let mut echo = Vec::new();
+            let ended = editor.press(key, &mut echo);
+            self.charge(cost::CHARACTER);
+            self.print(channel, &echo);
+            if ended {
+                return Ok(editor.line);
+            }
+            work += 1 + echo.len();
+            if work >= SHARE {
+                break Stop::Yield;
+            }
+        };
+        self.dos.console.editing = Some((caller, editor));
+        Err(stop)
+    }
+
+    /// Where DOS would go round the segment for ever in search of a `$`, this goes round once.
+    fn print_string(&mut self) -> Progress {
+        const SEGMENT: usize = 0x1_0000;
+        let (text, printed) = (self.pointer(Seg::DS, DX), self.dos.console.printed);
+        if printed == 0 {
+            self.check_break()?;
+            let length = self.text_until(text, b'$', SEGMENT).len() as u32;
+            self.guest.report.remarks.push(Remark::Printed { text, length });
+        }
+        let share = self.text_until(text.plus(printed as u16), b'$', SHARE);
+        self.print(Channel::Standard, &share);
+        self.dos.console.printed += share.len();
+        if share.len() == SHARE && self.dos.console.printed < SEGMENT {
+            return Err(Stop::Yield);
+        }
+        Ok(())
+    }
+
+    /// Tabs become spaces wherever the output goes.
+    fn print(&mut self, channel: Channel, bytes: &[u8]) {
+        let expanded = self.expand_tabs(bytes);
+        match channel {
+            _ if expanded.is_empty() => {}
+            Channel::Standard => self.put(STANDARD_OUTPUT, &expanded),
+            Channel::Keyboard => self.emit(Stream::Output, &expanded),
+        }
+    }
+
+    fn expand_tabs(&mut self, bytes: &[u8]) -> Vec<u8> {
+        self.charge(bytes.len() * cost::CHARACTER);
+        let (mut expanded, column) = (Vec::new(), &mut self.dos.console.column);
+        for &byte in bytes {
+            match byte {
+                b'\t' => expanded.extend(b" ".repeat(usize::from(8 - *column % 8))),
+                _ => expanded.push(byte),
+            }
+            *column = column_after(*column, byte);
+        }
+        expanded
+    }
+
+    fn show(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.charge(if byte == b'\n' { cost::LINE_FEED } else { cost::CHARACTER });
+            bios::teletype(self.guest, byte);
+        }
+    }
+}
+
+enum Source {
+    Keyboard,
+    Pipe,
+    File,
+}
+
+/// What DOS reads first of a key from the BIOS. Zero means that the scan code follows.
+fn first_byte(key: u16) -> u8 {
+    const CTRL_BREAK: u16 = 0;
+    const GREY: u8 = 0xE0;
+    match key.to_le_bytes() {
+        _ if key == CTRL_BREAK => CTRL_C,
+        [GREY, 1..] => 0,
+        [character, _] => character,
+    }
+}

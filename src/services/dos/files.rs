@@ -1,0 +1,178 @@
+//! The functions that name a file: open, create, delete, rename, attributes and dates.
+
+use super::call::Call;
+use super::drive::{CAPACITY, DosPath, Host, Node, Stamp};
+use super::error::{DosError, Outcome};
+use super::handles::{ACCESS_BITS, DiskFile, READ, READ_WRITE, Target};
+use super::paths::{MAX_PATH, Place, is_separator};
+use crate::cpu::Reg8::{AL, BL, CL, DL};
+use crate::cpu::Reg16::{AX, BX, CX, DI, DX, SI};
+use crate::cpu::Seg;
+
+/// What to do with a file that is already there.
+#[derive(Clone, Copy)]
+pub enum Existing {
+    Refuse,
+    Open,
+    Replace,
+}
+
+/// What was done, as AH=6Ch reports it.
+enum Opened {
+    AsItWas = 1,
+    Created = 2,
+    Replaced = 3,
+}
+
+impl Call<'_, '_> {
+    pub fn open_file(&mut self) -> Outcome {
+        let place = self.handed_place()?;
+        self.open(place, self.byte(AL), Existing::Open, false).map(drop)
+    }
+
+    pub fn create_file(&mut self, existing: Existing) -> Outcome {
+        let place = self.handed_place().map_err(|_| DosError::PathNotFound)?;
+        self.open(place, READ_WRITE, existing, true).map(drop)
+    }
+
+    pub fn extended_open(&mut self) -> Outcome {
+        let action = self.byte(DL);
+        let existing = match action & !0x10 {
+            0 => Existing::Refuse,
+            1 => Existing::Open,
+            2 => Existing::Replace,
+            _ => return Err(DosError::InvalidFunction),
+        };
+        let place = self.place_at(self.pointer(Seg::DS, SI))?;
+        let opened = self.open(place, self.byte(BL), existing, action & 0x10 != 0)?;
+        self.set_word(CX, opened as u16);
+        Ok(())
+    }
+
+    /// Adds a name made from the time to the folder at DS:DX.
+    pub fn create_temporary(&mut self) -> Outcome {
+        let at = self.handed();
+        let mut folder = self.text_until(at, 0, MAX_PATH);
+        if !folder.last().is_some_and(is_separator) {
+            folder.push(b'\\');
+        }
+        let Stamp { time, date } = self.guest.now();
+        let mut number = u32::from(date) << 16 | u32::from(time);
+        loop {
+            let text = [&folder, format!("{number:08X}").as_bytes()].concat();
+            let path = self.resolve(&text)?;
+            if self.dos.drive.look(self.guest, &path).is_none() {
+                self.store_text(at, &text);
+                return self.create_file(Existing::Refuse);
+            }
+            number = number.wrapping_add(1);
+        }
+    }
+
+    pub fn delete_file(&mut self) -> Outcome {
+        let path = self.handed_place()?.on_disk()?;
+        let last = self.dos.drive.changed(&path).flatten().cloned();
+        self.dos.drive.delete(self.guest, &path)?;
+        // Handles that are still open go on reading what the file last held.
+        for file in self.dos.files.disk_files().filter(|file| file.path == path) {
+            file.opened = last.clone().unwrap_or_else(|| file.opened.clone());
+        }
+        Ok(())
+    }
+
+    pub fn rename(&mut self) -> Outcome {
+        let from = self.handed_place()?.on_disk()?;
+        let to = self.place_at(self.pointer(Seg::ES, DI));
+        self.move_path(&from, &to.map_err(|_| DosError::PathNotFound)?.on_disk()?)
+    }
+
+    pub fn move_path(&mut self, from: &DosPath, to: &DosPath) -> Outcome {
+        if self.dos.current_folder.is_within(from) {
+            return Err(DosError::AccessDenied);
+        }
+        self.dos.drive.rename(self.guest, from, to)?;
+        for file in self.dos.files.disk_files().filter(|file| file.path.is_within(from)) {
+            file.path.0.splice(..from.0.len(), to.0.iter().copied());
+        }
+        Ok(())
+    }
+
+    pub fn file_attributes(&mut self) -> Outcome {
+        let path = self.handed_place()?.on_disk().map_err(|_| DosError::FileNotFound)?;
+        match self.byte(AL) {
+            0 => {
+                let entry = self.dos.drive.look(self.guest, &path);
+                let attributes = entry.ok_or(DosError::FileNotFound)?.attributes.into();
+                self.set_word(AX, attributes);
+                self.set_word(CX, attributes);
+                Ok(())
+            }
+            1 => self.dos.drive.set_attributes(self.guest, &path, self.guest.cpu.get8(CL)),
+            _ => Err(self.unsupported()),
+        }
+    }
+
+    pub fn file_stamp(&mut self) -> Outcome {
+        let given = Stamp { time: self.word(CX), date: self.word(DX) };
+        let (key, function) = (self.key_of(self.word(BX))?, self.byte(AL));
+        let stamp = match (function, &mut self.dos.files.get_mut(key)?.target) {
+            (0, Target::File(file)) => file.stamp.unwrap_or(file.node(&self.dos.drive).stamp),
+            (0, Target::Device(_)) => self.guest.now(),
+            (1, Target::File(file)) => {
+                self.dos.drive.set_stamp(self.guest, &file.path, given)?;
+                *file.stamp.insert(given)
+            }
+            (1, Target::Device(_)) => given,
+            _ => return Err(self.unsupported()),
+        };
+        self.set_word(CX, stamp.time);
+        self.set_word(DX, stamp.date);
+        Ok(())
+    }
+
+    /// An open file is held in memory, so together they may be no larger than the drive.
+    pub fn load_file(&mut self, path: &DosPath) -> Outcome<Node> {
+        let node = self.dos.drive.load(self.guest, path)?;
+        if node.entry().is_folder() {
+            return Err(DosError::AccessDenied);
+        }
+        let sizes = self.dos.files.disk_files().map(|file| file.opened.contents.size());
+        if sizes.fold(node.contents.size(), u32::saturating_add) > CAPACITY {
+            return Err(DosError::TooManyOpenFiles);
+        }
+        Ok(node)
+    }
+
+    /// A new file gets the attributes in CL. The handle goes to AX.
+    fn open(&mut self, place: Place, mode: u8, existing: Existing, create: bool) -> Outcome<Opened> {
+        if mode & ACCESS_BITS > READ_WRITE {
+            return Err(DosError::InvalidAccess);
+        }
+        let vacancy = self.vacancy()?;
+        let path = match place {
+            Place::Path(path) => path,
+            Place::Device(device) => {
+                self.occupy(vacancy, Target::Device(device), mode);
+                return Ok(Opened::AsItWas);
+            }
+        };
+        let opened = match (self.dos.drive.look(self.guest, &path), existing) {
+            (None, _) if create => Opened::Created,
+            (None, _) => return Err(DosError::FileNotFound),
+            (Some(_), Existing::Refuse) => return Err(DosError::FileExists),
+            (Some(_), Existing::Replace) => Opened::Replaced,
+            (Some(entry), Existing::Open) if entry.is_read_only() && mode & ACCESS_BITS != READ => {
+                return Err(DosError::AccessDenied);
+            }
+            (Some(_), Existing::Open) => Opened::AsItWas,
+        };
+        let written = !matches!(opened, Opened::AsItWas);
+        let node = match written {
+            true => self.dos.drive.create(self.guest, &path, self.guest.cpu.get8(CL))?,
+            false => self.load_file(&path)?,
+        };
+        let file = DiskFile { written, ..DiskFile::new(path, node) };
+        self.occupy(vacancy, Target::File(file), mode);
+        Ok(opened)
+    }
+}

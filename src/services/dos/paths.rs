@@ -1,0 +1,152 @@
+//! From the text of a path to a place on drive C:, and the functions on folders.
+
+use super::call::Call;
+use super::drive::{Answer, DosPath, Host, Name, Request};
+use super::error::{DosError, Outcome};
+use super::handles::Device;
+use super::layout::is_drive;
+use crate::cpu::Reg8::DL;
+use crate::cpu::Reg16::{AX, DI, SI};
+use crate::cpu::{FarPtr, Seg};
+
+pub const MAX_PATH: usize = 128;
+/// What fits, with its zero, in the buffer of AH=47h.
+const MAX_FOLDER_PATH: usize = 63;
+
+pub enum Place {
+    Device(Device),
+    Path(DosPath),
+}
+
+impl Place {
+    pub fn of(path: DosPath) -> Self {
+        path.0.last().and_then(Device::named).map_or(Self::Path(path), Self::Device)
+    }
+
+    pub fn on_disk(self) -> Outcome<DosPath> {
+        match self {
+            Self::Path(path) => Ok(path),
+            Self::Device(_) => Err(DosError::AccessDenied),
+        }
+    }
+}
+
+pub fn is_separator(byte: &u8) -> bool {
+    matches!(byte, b'\\' | b'/')
+}
+
+impl Call<'_, '_> {
+    pub fn handed_place(&mut self) -> Outcome<Place> {
+        let at = self.handed();
+        self.place_at(at)
+    }
+
+    /// One file or device, in a folder that exists.
+    pub fn place_at(&mut self, at: FarPtr) -> Outcome<Place> {
+        let path = self.pattern_at(at)?;
+        match path.0.last() {
+            Some(name) if name.is_pattern() => Err(DosError::FileNotFound),
+            _ => Ok(Place::of(path)),
+        }
+    }
+
+    /// A path in a folder that exists. Its last name may have wildcards.
+    pub fn pattern_at(&mut self, at: FarPtr) -> Outcome<DosPath> {
+        let path = self.resolve(&self.text_until(at, 0, MAX_PATH))?;
+        let Some((folder, name)) = path.split() else {
+            return Ok(path);
+        };
+        let in_dev = folder.text() == b"DEV" && Device::named(&name).is_some();
+        if !in_dev && !self.dos.drive.is_folder(self.guest, &folder) {
+            return Err(DosError::PathNotFound);
+        }
+        Ok(path)
+    }
+
+    /// Applies the current folder, `.` and `..`. Nothing is above the root.
+    pub fn resolve(&mut self, text: &[u8]) -> Outcome<DosPath> {
+        let rest = match text {
+            _ if text.len() >= MAX_PATH => return Err(DosError::PathNotFound),
+            [b'C' | b'c', b':', rest @ ..] => rest,
+            [_, b':', ..] | [] => return Err(DosError::PathNotFound),
+            _ => text,
+        };
+        // A device may be written with a colon, as in `CON:`.
+        let is_device = |name: &&[u8]| Name::parse(name).as_ref().and_then(Device::named).is_some();
+        let rest = rest.strip_suffix(b":").filter(is_device).unwrap_or(rest);
+        let mut path = match rest.first() {
+            Some(first) if is_separator(first) => DosPath::default(),
+            _ => self.dos.current_folder.clone(),
+        };
+        let mut parts = rest.split(is_separator).filter(|part| !part.is_empty()).peekable();
+        while let Some(part) = parts.next() {
+            match part {
+                b"." => {}
+                b".." => path.0.pop().map(drop).ok_or(DosError::PathNotFound)?,
+                _ => match (self.name_in(&path, part), parts.peek()) {
+                    (Some(name), next) if next.is_none() || !name.is_pattern() => path.0.push(name),
+                    (_, None) => return Err(DosError::FileNotFound),
+                    _ => return Err(DosError::PathNotFound),
+                },
+            }
+        }
+        Ok(path)
+    }
+
+    /// DOS cuts a long name short. If the host has a file with just that long name, it is meant.
+    fn name_in(&mut self, folder: &DosPath, text: &[u8]) -> Option<Name> {
+        let is_long = Name::exactly(text).is_none() && !text.iter().any(|byte| b"*?".contains(byte));
+        if is_long
+            && let Answer::Name(name) = self.guest.ask(&Request::ShortName(folder.clone(), text.to_vec()))
+        {
+            return Some(name);
+        }
+        Name::parse(text)
+    }
+
+    pub fn true_name(&mut self) -> Outcome {
+        let text = self.text_until(self.pointer(Seg::DS, SI), 0, MAX_PATH);
+        let full = self.resolve(&text)?.full_text();
+        if full.len() >= MAX_PATH {
+            return Err(DosError::PathNotFound);
+        }
+        self.store_text(self.pointer(Seg::ES, DI), &full);
+        Ok(())
+    }
+
+    pub fn make_folder(&mut self) -> Outcome {
+        let path = self.handed_folder()?;
+        self.dos.drive.make_folder(self.guest, &path)
+    }
+
+    pub fn remove_folder(&mut self) -> Outcome {
+        let path = self.handed_folder()?;
+        if path == self.dos.current_folder {
+            return Err(DosError::CurrentDirectory);
+        }
+        self.dos.drive.remove_folder(self.guest, &path)
+    }
+
+    pub fn change_folder(&mut self) -> Outcome {
+        let path = self.handed_folder()?;
+        if !self.dos.drive.is_folder(self.guest, &path) {
+            return Err(DosError::PathNotFound);
+        }
+        self.dos.current_folder = path;
+        Ok(())
+    }
+
+    pub fn get_current_folder(&mut self) -> Outcome {
+        if !is_drive(self.byte(DL)) {
+            return Err(DosError::InvalidDrive);
+        }
+        self.store_text(self.pointer(Seg::DS, SI), &self.dos.current_folder.text());
+        self.set_word(AX, 0x0100);
+        Ok(())
+    }
+
+    fn handed_folder(&mut self) -> Outcome<DosPath> {
+        let path = self.handed_place().map_err(|_| DosError::PathNotFound)?.on_disk()?;
+        Some(path).filter(|path| path.text().len() <= MAX_FOLDER_PATH).ok_or(DosError::PathNotFound)
+    }
+}

@@ -1,0 +1,207 @@
+//! EXEC, and the ways in which a program ends.
+
+use super::call::Call;
+use super::error::{DosError, Outcome};
+use super::executable::Executable;
+use super::loader::{Arguments, FCB_NAME_SIZE};
+use super::paths::Place;
+use super::psp;
+use crate::cpu::Reg8::AL;
+use crate::cpu::Reg16::{self, AX, BP, BX, CX, DI, DX, SI, SP};
+use crate::cpu::{FarPtr, Flag, Seg};
+use crate::services::world::Stream;
+use crate::services::{Ending, Flow, firmware};
+
+const MAX_ENVIRONMENT: usize = 0x8000;
+const SAVED_WORDS: [Reg16; 8] = [AX, BX, CX, DX, SI, DI, BP, SP];
+const SAVED_SEGMENTS: [Seg; 3] = [Seg::DS, Seg::ES, Seg::SS];
+/// What an INT pushes: IP, CS and the flags.
+const INTERRUPT_FRAME: u16 = 6;
+
+/// The fields of EXEC's parameter block.
+mod parameter {
+    pub const TAIL: u16 = 2;
+    pub const FCBS: [u16; 2] = [6, 10];
+    pub const STACK: u16 = 14;
+    pub const ENTRY: u16 = 18;
+}
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Normal(u8),
+    Resident(u8),
+    Break,
+    DivideOverflow,
+}
+
+impl Exit {
+    pub fn ending(self) -> Ending {
+        match self {
+            Self::Normal(code) => Ending::Exited(code),
+            Self::Resident(code) => Ending::Resident(code),
+            Self::Break => Ending::Interrupted,
+            Self::DivideOverflow => Ending::DivideOverflow,
+        }
+    }
+
+    /// As AH=4Dh reports it. To DOS, a divide overflow is a Ctrl-C.
+    fn status(self) -> u16 {
+        u16::from_le_bytes(match self {
+            Self::Normal(code) => [code, 0],
+            Self::Break | Self::DivideOverflow => [0, 1],
+            Self::Resident(code) => [code, 3],
+        })
+    }
+}
+
+/// A program as it was inside its call to EXEC.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parent {
+    words: [u16; 8],
+    segments: [u16; 3],
+    flags: u16,
+    call_depth: usize,
+}
+
+impl Call<'_, '_> {
+    pub fn exec(&mut self) -> Outcome {
+        let mode = self.byte(AL);
+        if !matches!(mode, 0 | 1 | 3) {
+            return Err(self.unsupported());
+        }
+        let Place::Path(path) = self.handed_place()? else {
+            return Err(DosError::FileNotFound);
+        };
+        let node = self.dos.drive.load(self.guest, &path)?;
+        if node.entry().is_folder() {
+            return Err(DosError::AccessDenied);
+        }
+        let image = node.contents.to_vec();
+        self.charge(image.len());
+        let file = Executable::parse(&image)?;
+        let block = self.pointer(Seg::ES, BX);
+        if mode == 3 {
+            let [segment, base] = [0, 2].map(|field| self.guest.memory.read16(block.plus(field)));
+            self.place(&file, segment, base);
+            self.guest.return_flag(Flag::Carry, false);
+            return Ok(());
+        }
+
+        let (parent_psp, parent) = (self.dos.psp, self.suspend());
+        let return_to = self.guest.memory.read_far(self.guest.cpu.stack());
+        let arguments = self.read_arguments(block)?;
+        let program = self.load(&file, &path, &arguments)?;
+        self.dos.parents.insert(parent_psp, parent);
+        let slot = self.psp_field(psp::TERMINATE_ADDRESS);
+        self.guest.memory.write_far(slot, return_to);
+        self.guest.memory.set_vector(psp::TERMINATE_VECTOR, return_to);
+        if mode == 0 {
+            self.start(&program);
+        } else {
+            // The caller starts the program itself, and pops its AX first.
+            let (stack, ax) = (program.stack.plus(2u16.wrapping_neg()), self.drive_validity());
+            self.guest.memory.write16(stack, ax);
+            self.guest.memory.write_far(block.plus(parameter::STACK), stack);
+            self.guest.memory.write_far(block.plus(parameter::ENTRY), program.entry);
+            self.guest.return_flag(Flag::Carry, false);
+        }
+        Ok(())
+    }
+
+    pub fn terminate(&mut self, exit: Exit) -> Flow {
+        let (child, memory) = (self.dos.psp, &self.guest.memory);
+        let parent = memory.read16(self.psp_field(psp::PARENT));
+        let return_to = memory.read_far(self.psp_field(psp::TERMINATE_ADDRESS));
+        // A shell makes itself its own parent, and so outlives its own exit.
+        let is_shell = parent == child;
+        let is_last = child == self.dos.program.psp && !is_shell
+            || return_to == firmware::original_vector(psp::TERMINATE_VECTOR);
+        let stays = is_shell || matches!(exit, Exit::Resident(_));
+        if is_last || !stays {
+            self.close_all();
+        }
+        if is_last {
+            return Flow::End(exit.ending());
+        }
+        self.restore_vectors();
+        if !stays {
+            self.free_all_of(child);
+        }
+        self.dos.child_status = exit.status();
+        self.dos.psp = parent;
+        self.dos.dta = self.psp_field(psp::TAIL);
+        self.resume(self.dos.parents.get(&parent).cloned().unwrap_or_else(|| self.suspend()));
+        self.guest.cpu.jump(return_to);
+        Flow::Next
+    }
+
+    pub fn stay_resident(&mut self, code: u8, paragraphs: u16) -> Flow {
+        const LEAST_KEPT: u16 = 6;
+        // DOS has no way to report a failure here.
+        self.resize_block(self.dos.psp, paragraphs.max(LEAST_KEPT)).ok();
+        self.terminate(Exit::Resident(code))
+    }
+
+    pub fn divide_overflow(&mut self) -> Flow {
+        self.display(Stream::Error, b"\r\nDivide overflow\r\n");
+        self.terminate(Exit::DivideOverflow)
+    }
+
+    /// A handler that returns by RETF leaves its flags on the stack, and sets carry to end the program.
+    pub fn after_break_handler(&mut self) -> Flow {
+        if self.word(SP) != self.dos.console.break_stack {
+            self.set_word(SP, self.word(SP).wrapping_add(2));
+            if self.guest.cpu.flag(Flag::Carry) {
+                return self.terminate(Exit::Break);
+            }
+        }
+        Flow::Next
+    }
+
+    fn suspend(&self) -> Parent {
+        let cpu = &self.guest.cpu;
+        Parent {
+            words: SAVED_WORDS.map(|register| cpu.get16(register)),
+            segments: SAVED_SEGMENTS.map(|segment| cpu.seg(segment)),
+            flags: self.guest.memory.read16(cpu.stack().plus(4)),
+            call_depth: cpu.calls.depth(),
+        }
+    }
+
+    /// Leaves the parent as it is after the IRET, with carry clear.
+    fn resume(&mut self, parent: Parent) {
+        let cpu = &mut self.guest.cpu;
+        for (register, value) in SAVED_WORDS.into_iter().zip(parent.words) {
+            cpu.set16(register, value);
+        }
+        for (segment, value) in SAVED_SEGMENTS.into_iter().zip(parent.segments) {
+            cpu.set_seg(segment, value);
+        }
+        cpu.set16(SP, cpu.get16(SP).wrapping_add(INTERRUPT_FRAME));
+        cpu.set_flags(parent.flags & !Flag::Carry.mask() | Flag::Interrupt.mask());
+        cpu.calls.truncate(parent.call_depth.saturating_sub(1));
+    }
+
+    fn read_arguments(&mut self, block: FarPtr) -> Outcome<Arguments> {
+        let memory = &self.guest.memory;
+        let follow = |field, count| memory.read_bytes(memory.read_far(block.plus(field)), count);
+        let environment = match memory.read16(block) {
+            0 => memory.read16(self.psp_field(psp::ENVIRONMENT)),
+            segment => segment,
+        };
+        Ok(Arguments {
+            fcbs: parameter::FCBS.map(|field| follow(field, FCB_NAME_SIZE)),
+            tail: follow(parameter::TAIL, usize::from(psp::SIZE - psp::TAIL)),
+            variables: self.read_variables(environment)?,
+        })
+    }
+
+    fn read_variables(&mut self, segment: u16) -> Outcome<Vec<u8>> {
+        if segment == 0 {
+            return Ok(vec![0, 0]);
+        }
+        let bytes = self.fetch(FarPtr::new(segment, 0), MAX_ENVIRONMENT);
+        let end = bytes.windows(2).position(|pair| pair == [0, 0]);
+        Ok(bytes[..end.ok_or(DosError::BadEnvironment)? + 2].to_vec())
+    }
+}
