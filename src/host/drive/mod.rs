@@ -1,0 +1,219 @@
+//! The host folder behind drive C:.
+
+mod disk;
+mod names;
+mod originals;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cap_std::fs::Dir;
+use sha2::{Digest, Sha256};
+use yore::code_pages::CP437;
+
+use self::names::Names;
+use self::originals::Originals;
+use crate::services::dos::drive::{
+    Answer, Change, Contents, DosPath, Drive, Listing, MAX_FILE_SIZE, Name, Node, Refusal, Request,
+};
+
+type Hash = [u8; 32];
+
+pub struct HostDrive {
+    root: Dir,
+    read_only: bool,
+    sandboxed: bool,
+    names: Names,
+    originals: Originals,
+    /// Kept open, since programs often write a byte at a time.
+    last_written: Option<(DosPath, File)>,
+    /// Earlier answers, given again while the host still agrees, so that a log holds one copy.
+    files: BTreeMap<DosPath, Contents>,
+    listings: BTreeMap<DosPath, Arc<Listing>>,
+    hashing: bool,
+    hashes: BTreeMap<String, Hash>,
+}
+
+impl HostDrive {
+    pub fn open(folder: &Path, read_only: bool) -> Result<Self, String> {
+        let root = Dir::open_ambient_dir(folder, cap_std::ambient_authority()).map_err(|error| {
+            let folder = folder.display();
+            format!("cannot use {folder} as drive C: ({error}); give --dir a folder that exists")
+        })?;
+        // With a handler, a write past the host's limit on file size fails instead of ending lab86.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
+        Ok(Self {
+            root,
+            read_only,
+            sandboxed: false,
+            names: Names::default(),
+            originals: Originals::default(),
+            last_written: None,
+            files: BTreeMap::new(),
+            listings: BTreeMap::new(),
+            hashing: false,
+            hashes: BTreeMap::new(),
+        })
+    }
+
+    pub fn answer(&mut self, request: &Request) -> Answer {
+        let answer = match request {
+            Request::Look(path) => self.look(path),
+            Request::ShortName(folder, long) => self.short_name(folder, long),
+            Request::List(folder) => self.list(folder),
+            Request::Read(path) => self.read(path),
+            Request::Change(..) if self.read_only => Ok(Answer::Refused(Refusal::Denied)),
+            Request::Change(..) if self.sandboxed => Ok(Answer::Done),
+            Request::Change(path, change) => self.change(path, change).map(|()| Answer::Done),
+        };
+        answer.unwrap_or_else(|error| {
+            Answer::Refused(match error.kind() {
+                ErrorKind::NotFound => Refusal::NotFound,
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                    Refusal::Full
+                }
+                _ => Refusal::Denied,
+            })
+        })
+    }
+
+    /// While on, changes succeed but never reach the host.
+    pub fn set_sandboxed(&mut self, sandboxed: bool) {
+        self.sandboxed = sandboxed;
+    }
+
+    /// Makes the host's files agree with an earlier overlay. Gives a message for each that cannot.
+    pub fn reconcile(&mut self, drive: &Drive) -> Vec<String> {
+        if self.sandboxed {
+            return Vec::new();
+        }
+        self.last_written = None;
+        let failures = self.originals.reconcile(&self.root, drive).into_iter();
+        let describe = |(path, error): (PathBuf, _)| {
+            format!("cannot put {} back as it was: {error}", path.display())
+        };
+        failures.map(describe).collect()
+    }
+
+    pub fn hash_reads(&mut self) {
+        self.hashing = true;
+    }
+
+    /// The SHA-256 of each file as it was first read, by its DOS path.
+    pub fn files_read(&self) -> &BTreeMap<String, Hash> {
+        &self.hashes
+    }
+
+    /// The SHA-256 that a key of `files_read` has now.
+    pub fn hash_of(&mut self, path: &str) -> Option<Hash> {
+        let text = CP437.encode(path).ok()?;
+        let names = text.split(|&byte| byte == b'\\').map(Name::parse);
+        let path = self.host_path(&DosPath(names.collect::<Option<_>>()?)).ok()?;
+        Some(Sha256::digest(disk::read(&self.root, &path).ok()?).into())
+    }
+
+    fn host_path(&mut self, path: &DosPath) -> io::Result<PathBuf> {
+        self.names.host_path(&self.root, path)
+    }
+
+    fn look(&mut self, path: &DosPath) -> io::Result<Answer> {
+        let path = self.host_path(path)?;
+        Ok(Answer::Entry(disk::entry(&disk::metadata(&self.root, &path)?, self.read_only)))
+    }
+
+    fn short_name(&mut self, folder: &DosPath, long: &[u8]) -> io::Result<Answer> {
+        let folder = self.host_path(folder)?;
+        let name = self.names.folder(&self.root, &folder)?.short_name(long);
+        name.map(Answer::Name).ok_or(ErrorKind::NotFound.into())
+    }
+
+    fn list(&mut self, path: &DosPath) -> io::Result<Answer> {
+        let host_path = self.host_path(path)?;
+        let folder = self.names.folder(&self.root, &host_path)?;
+        let mut listing = Listing { entries: Vec::new(), holds_more: folder.has_dot_files };
+        for (&name, spelling) in &folder.spellings {
+            let file = host_path.join(spelling);
+            let Ok(mut found) = self.root.symlink_metadata(&file) else { continue };
+            if !found.is_file() && !found.is_dir() {
+                listing.holds_more = true;
+                let Ok(target) = disk::metadata(&self.root, &file) else { continue };
+                found = target;
+            }
+            listing.entries.push((name, disk::entry(&found, self.read_only)));
+        }
+        let known = self.listings.entry(path.clone()).or_default();
+        let fresh = **known != listing;
+        if fresh {
+            *known = Arc::new(listing);
+        }
+        Ok(Answer::Listing { listing: known.clone(), fresh })
+    }
+
+    fn read(&mut self, path: &DosPath) -> io::Result<Answer> {
+        let host_path = self.host_path(path)?;
+        let entry = disk::entry(&disk::metadata(&self.root, &host_path)?, self.read_only);
+        let bytes = disk::read(&self.root, &host_path)?;
+        if self.hashing {
+            self.hashes.entry(path.to_string()).or_insert_with(|| Sha256::digest(&bytes).into());
+        }
+        let fresh = self.files.get(path).is_none_or(|known| known.to_vec() != bytes);
+        if fresh {
+            if self.files.values().map(Contents::footprint).sum::<usize>() > MAX_FILE_SIZE as usize {
+                self.files.clear();
+            }
+            self.files.insert(path.clone(), Contents::new(&bytes));
+        }
+        let contents = self.files[path].clone();
+        let node = Node { attributes: entry.attributes, stamp: entry.stamp, contents };
+        Ok(Answer::File { node, fresh })
+    }
+
+    fn change(&mut self, path: &DosPath, change: &Change) -> io::Result<()> {
+        if let (Some((open, file)), Change::Write { offset, bytes }) = (&mut self.last_written, change)
+            && open == path
+        {
+            return disk::write(file, *offset, bytes);
+        }
+        self.last_written = None;
+        let was_kept = self.originals.has(path);
+        let done = self.apply(path, change);
+        if done.is_err() && !was_kept {
+            self.originals.forget(path);
+        }
+        done
+    }
+
+    fn apply(&mut self, path: &DosPath, change: &Change) -> io::Result<()> {
+        let host_path = self.prepare(path)?;
+        let root = &self.root;
+        match change {
+            Change::Create => root.create(host_path).map(drop),
+            Change::Write { offset, bytes } => {
+                let file = disk::open_for_writing(root, &host_path)?;
+                let (_, file) = self.last_written.insert((path.clone(), file));
+                disk::write(file, *offset, bytes).inspect_err(|_| self.last_written = None)
+            }
+            Change::Resize(size) => disk::open_for_writing(root, &host_path)?.set_len((*size).into()),
+            Change::Delete => root.remove_file(host_path),
+            Change::Rename(to) => {
+                let to = self.prepare(to)?;
+                self.root.rename(host_path, &self.root, to)
+            }
+            Change::MakeFolder => root.create_dir(host_path),
+            Change::RemoveFolder => root.remove_dir(host_path),
+            Change::SetReadOnly(read_only) => disk::set_read_only(root, &host_path, *read_only),
+            Change::SetStamp(stamp) => disk::set_stamp(root, &host_path, *stamp),
+        }
+    }
+
+    /// Gives the host's path, once what is there has been kept.
+    fn prepare(&mut self, path: &DosPath) -> io::Result<PathBuf> {
+        let host_path = self.host_path(path)?;
+        self.originals.keep(&self.root, path, &host_path)?;
+        Ok(host_path)
+    }
+}
