@@ -24,6 +24,7 @@ CRITICAL_ERROR_FAIL     equ     3
 %endmacro
 
         VECTOR  21h
+        nop                             ; so that starting again is not a new call
 dos_call:
         TRAP    DOS_CALL
         DOS_OUTCOMES

@@ -1,5 +1,6 @@
 //! Everything that touches the host: window, terminal, sound, files and real time.
 
+pub mod drive;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod library;
 pub mod sound;

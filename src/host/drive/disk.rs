@@ -13,15 +13,27 @@ use crate::services::dos::drive::{Entry, MAX_FILE_SIZE, Stamp, attribute};
 
 /// Anything but a file or a folder is not there: opening a FIFO or a device could block for ever.
 pub fn metadata(root: &Dir, path: &Path) -> io::Result<Metadata> {
-    let found = root.metadata(path).ok().filter(|found| found.is_file() || found.is_dir());
+    let found = root
+        .metadata(path)
+        .ok()
+        .filter(|found| found.is_file() || found.is_dir());
     found.ok_or(ErrorKind::NotFound.into())
 }
 
 pub fn entry(metadata: &Metadata, drive_is_read_only: bool) -> Entry {
-    let modified = metadata.modified().ok().and_then(|time| Timestamp::try_from(time.into_std()).ok());
-    let stamp = modified.map_or(Stamp::EARLIEST, |time| Stamp::new(TimeZone::system().to_datetime(time)));
+    let modified = metadata
+        .modified()
+        .ok()
+        .and_then(|time| Timestamp::try_from(time.into_std()).ok());
+    let stamp = modified.map_or(Stamp::EARLIEST, |time| {
+        Stamp::new(TimeZone::system().to_datetime(time))
+    });
     if metadata.is_dir() {
-        return Entry { attributes: attribute::FOLDER, stamp, size: 0 };
+        return Entry {
+            attributes: attribute::FOLDER,
+            stamp,
+            size: 0,
+        };
     }
     let read_only = drive_is_read_only || metadata.permissions().readonly();
     Entry {
@@ -38,14 +50,18 @@ pub fn read(root: &Dir, path: &Path) -> io::Result<Vec<u8>> {
         return Err(ErrorKind::PermissionDenied.into());
     }
     if metadata.is_file() {
-        root.open(path)?.take(MAX_FILE_SIZE.into()).read_to_end(&mut bytes)?;
+        root.open(path)?
+            .take(MAX_FILE_SIZE.into())
+            .read_to_end(&mut bytes)?;
     }
     Ok(bytes)
 }
 
 pub fn open_for_writing(root: &Dir, path: &Path) -> io::Result<File> {
     metadata(root, path)?;
-    Ok(root.open_with(path, OpenOptions::new().write(true))?.into_std())
+    Ok(root
+        .open_with(path, OpenOptions::new().write(true))?
+        .into_std())
 }
 
 /// If the disk fills part of the way through, the file gets its old length back.
@@ -54,7 +70,8 @@ pub fn write(file: &mut File, offset: u32, bytes: &[u8]) -> io::Result<()> {
     if length != u64::from(offset) {
         file.seek(SeekFrom::Start(offset.into()))?;
     }
-    file.write_all(bytes).or_else(|error| file.set_len(length).and(Err(error)))
+    file.write_all(bytes)
+        .or_else(|error| file.set_len(length).and(Err(error)))
 }
 
 /// As in DOS, a read-only folder still takes new files, so the host's is left alone.
@@ -78,8 +95,11 @@ pub fn set_read_only(root: &Dir, path: &Path, read_only: bool) -> io::Result<()>
 
 /// DOS accepts impossible dates, which the host cannot hold.
 pub fn set_stamp(root: &Dir, path: &Path, stamp: Stamp) -> io::Result<()> {
-    let time = stamp.date_time().and_then(|time| TimeZone::system().to_timestamp(time).ok());
-    time.map_or(Ok(()), |time| set_modified(root, path, time.into()))
+    let time = stamp
+        .date_time()
+        .and_then(|time| TimeZone::system().to_timestamp(time).ok());
+    let time = time.and_then(|time| SystemTime::try_from(time).ok());
+    time.map_or(Ok(()), |time| set_modified(root, path, time))
 }
 
 pub fn set_modified(root: &Dir, path: &Path, time: SystemTime) -> io::Result<()> {

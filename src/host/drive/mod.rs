@@ -39,10 +39,13 @@ pub struct HostDrive {
 
 impl HostDrive {
     pub fn open(folder: &Path, read_only: bool) -> Result<Self, String> {
-        let root = Dir::open_ambient_dir(folder, cap_std::ambient_authority()).map_err(|error| {
-            let folder = folder.display();
-            format!("cannot use {folder} as drive C: ({error}); give --dir a folder that exists")
-        })?;
+        let root =
+            Dir::open_ambient_dir(folder, cap_std::ambient_authority()).map_err(|error| {
+                let folder = folder.display();
+                format!(
+                    "cannot use {folder} as drive C: ({error}); give --dir a folder that exists"
+                )
+            })?;
         // With a handler, a write past the host's limit on file size fails instead of ending lab86.
         #[cfg(unix)]
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
@@ -112,7 +115,9 @@ impl HostDrive {
     pub fn hash_of(&mut self, path: &str) -> Option<Hash> {
         let text = CP437.encode(path).ok()?;
         let names = text.split(|&byte| byte == b'\\').map(Name::parse);
-        let path = self.host_path(&DosPath(names.collect::<Option<_>>()?)).ok()?;
+        let path = self
+            .host_path(&DosPath(names.collect::<Option<_>>()?))
+            .ok()?;
         Some(Sha256::digest(disk::read(&self.root, &path).ok()?).into())
     }
 
@@ -122,7 +127,10 @@ impl HostDrive {
 
     fn look(&mut self, path: &DosPath) -> io::Result<Answer> {
         let path = self.host_path(path)?;
-        Ok(Answer::Entry(disk::entry(&disk::metadata(&self.root, &path)?, self.read_only)))
+        Ok(Answer::Entry(disk::entry(
+            &disk::metadata(&self.root, &path)?,
+            self.read_only,
+        )))
     }
 
     fn short_name(&mut self, folder: &DosPath, long: &[u8]) -> io::Result<Answer> {
@@ -134,23 +142,35 @@ impl HostDrive {
     fn list(&mut self, path: &DosPath) -> io::Result<Answer> {
         let host_path = self.host_path(path)?;
         let folder = self.names.folder(&self.root, &host_path)?;
-        let mut listing = Listing { entries: Vec::new(), holds_more: folder.has_dot_files };
+        let mut listing = Listing {
+            entries: Vec::new(),
+            holds_more: folder.has_dot_files,
+        };
         for (&name, spelling) in &folder.spellings {
             let file = host_path.join(spelling);
-            let Ok(mut found) = self.root.symlink_metadata(&file) else { continue };
+            let Ok(mut found) = self.root.symlink_metadata(&file) else {
+                continue;
+            };
             if !found.is_file() && !found.is_dir() {
                 listing.holds_more = true;
-                let Ok(target) = disk::metadata(&self.root, &file) else { continue };
+                let Ok(target) = disk::metadata(&self.root, &file) else {
+                    continue;
+                };
                 found = target;
             }
-            listing.entries.push((name, disk::entry(&found, self.read_only)));
+            listing
+                .entries
+                .push((name, disk::entry(&found, self.read_only)));
         }
         let known = self.listings.entry(path.clone()).or_default();
         let fresh = **known != listing;
         if fresh {
             *known = Arc::new(listing);
         }
-        Ok(Answer::Listing { listing: known.clone(), fresh })
+        Ok(Answer::Listing {
+            listing: known.clone(),
+            fresh,
+        })
     }
 
     fn read(&mut self, path: &DosPath) -> io::Result<Answer> {
@@ -158,22 +178,33 @@ impl HostDrive {
         let entry = disk::entry(&disk::metadata(&self.root, &host_path)?, self.read_only);
         let bytes = disk::read(&self.root, &host_path)?;
         if self.hashing {
-            self.hashes.entry(path.to_string()).or_insert_with(|| Sha256::digest(&bytes).into());
+            self.hashes
+                .entry(path.to_string())
+                .or_insert_with(|| Sha256::digest(&bytes).into());
         }
-        let fresh = self.files.get(path).is_none_or(|known| known.to_vec() != bytes);
+        let fresh = self
+            .files
+            .get(path)
+            .is_none_or(|known| known.to_vec() != bytes);
         if fresh {
-            if self.files.values().map(Contents::footprint).sum::<usize>() > MAX_FILE_SIZE as usize {
+            if self.files.values().map(Contents::footprint).sum::<usize>() > MAX_FILE_SIZE as usize
+            {
                 self.files.clear();
             }
             self.files.insert(path.clone(), Contents::new(&bytes));
         }
         let contents = self.files[path].clone();
-        let node = Node { attributes: entry.attributes, stamp: entry.stamp, contents };
+        let node = Node {
+            attributes: entry.attributes,
+            stamp: entry.stamp,
+            contents,
+        };
         Ok(Answer::File { node, fresh })
     }
 
     fn change(&mut self, path: &DosPath, change: &Change) -> io::Result<()> {
-        if let (Some((open, file)), Change::Write { offset, bytes }) = (&mut self.last_written, change)
+        if let (Some((open, file)), Change::Write { offset, bytes }) =
+            (&mut self.last_written, change)
             && open == path
         {
             return disk::write(file, *offset, bytes);
@@ -197,7 +228,9 @@ impl HostDrive {
                 let (_, file) = self.last_written.insert((path.clone(), file));
                 disk::write(file, *offset, bytes).inspect_err(|_| self.last_written = None)
             }
-            Change::Resize(size) => disk::open_for_writing(root, &host_path)?.set_len((*size).into()),
+            Change::Resize(size) => {
+                disk::open_for_writing(root, &host_path)?.set_len((*size).into())
+            }
             Change::Delete => root.remove_file(host_path),
             Change::Rename(to) => {
                 let to = self.prepare(to)?;

@@ -36,7 +36,10 @@ impl Names {
                 return Err(io::ErrorKind::NotFound.into());
             }
             let in_capitals = host.join(name.to_string());
-            let known = self.folders.get(&host).and_then(|folder| folder.spellings.get(name));
+            let known = self
+                .folders
+                .get(&host)
+                .and_then(|folder| folder.spellings.get(name));
             host = match known.map(|spelling| host.join(spelling)) {
                 Some(known) if root.exists(&known) => known,
                 _ => match self.folder(root, &host)?.spellings.get(name) {
@@ -49,12 +52,17 @@ impl Names {
     }
 
     pub fn folder(&mut self, root: &Dir, path: &Path) -> io::Result<&Folder> {
-        let modified = root.metadata(path)?.modified().ok().map(|time| time.into_std());
+        let modified = root
+            .metadata(path)?
+            .modified()
+            .ok()
+            .map(|time| time.into_std());
         let folder = self.folders.entry(path.to_owned()).or_default();
         if modified.is_none() || modified != folder.scanned_as_of {
             let present = root.read_dir(path)?.map(|entry| Ok(entry?.file_name()));
             folder.assign(&present.collect::<io::Result<_>>()?);
-            folder.scanned_as_of = modified.filter(|time| time.elapsed().is_ok_and(|age| age > SETTLED));
+            folder.scanned_as_of =
+                modified.filter(|time| time.elapsed().is_ok_and(|age| age > SETTLED));
         }
         Ok(folder)
     }
@@ -64,8 +72,12 @@ impl Folder {
     /// The DOS name of the file whose host name is `long`, in any letter case.
     pub fn short_name(&self, long: &[u8]) -> Option<Name> {
         let wanted: Vec<u8> = long.iter().map(|&byte| upper(byte)).collect();
-        let is_wanted = |spelling: &OsStr| encode(spelling).into_iter().map(upper).eq(wanted.clone());
-        self.spellings.iter().find(|(_, spelling)| is_wanted(spelling)).map(|(&name, _)| name)
+        let is_wanted =
+            |spelling: &OsStr| encode(spelling).into_iter().map(upper).eq(wanted.clone());
+        self.spellings
+            .iter()
+            .find(|(_, spelling)| is_wanted(spelling))
+            .map(|(&name, _)| name)
     }
 
     /// Names that DOS can spell come first. The others become `LONGNA~1.TXT`, in sorted order.
@@ -73,10 +85,17 @@ impl Folder {
         let is_dot_file = |spelling: &OsString| spelling.as_encoded_bytes().starts_with(b".");
         self.has_dot_files = present.iter().any(is_dot_file);
         let named: BTreeSet<_> = self.spellings.values().collect();
-        let new: Vec<_> = present.iter().filter(|&new| !is_dot_file(new) && !named.contains(new)).collect();
+        let new: Vec<_> = present
+            .iter()
+            .filter(|&new| !is_dot_file(new) && !named.contains(new))
+            .collect();
         let mut awkward = Vec::new();
         for spelling in new {
-            let is_free = |name: &Name| self.spellings.get(name).is_none_or(|old| !present.contains(old));
+            let is_free = |name: &Name| {
+                self.spellings
+                    .get(name)
+                    .is_none_or(|old| !present.contains(old))
+            };
             match Name::exactly(&encode(spelling)).filter(is_free) {
                 Some(name) => drop(self.spellings.insert(name, spelling.clone())),
                 None => awkward.push(spelling),
@@ -89,22 +108,29 @@ impl Folder {
             while self.spellings.contains_key(&numbered(base, *number)) {
                 *number += 1;
             }
-            self.spellings.insert(numbered(base, *number), spelling.clone());
+            self.spellings
+                .insert(numbered(base, *number), spelling.clone());
         }
     }
 }
 
 /// A character that DOS lacks becomes one that no name may hold.
 fn encode(spelling: &OsStr) -> Vec<u8> {
-    CP437.encode_lossy(&spelling.to_string_lossy(), b'|').into_owned()
+    CP437
+        .encode_lossy(&spelling.to_string_lossy(), b'|')
+        .into_owned()
 }
 
 fn shorten(spelling: &OsStr) -> Name {
     let text = encode(spelling);
-    let dot = text.iter().rposition(|&byte| byte == b'.').unwrap_or(text.len());
+    let dot = text
+        .iter()
+        .rposition(|&byte| byte == b'.')
+        .unwrap_or(text.len());
     let legal = |part: &[u8]| -> Vec<u8> {
         let kept = part.iter().filter(|byte| !b". ".contains(byte));
-        kept.map(|&byte| if Name::allows(byte) { byte } else { b'_' }).collect()
+        kept.map(|&byte| if Name::allows(byte) { byte } else { b'_' })
+            .collect()
     };
     Name::from_parts(&legal(&text[..dot]), &legal(&text[dot..]))
 }
@@ -112,5 +138,8 @@ fn shorten(spelling: &OsStr) -> Name {
 fn numbered(base: Name, number: u32) -> Name {
     let tail = format!("~{number}");
     let kept = base.stem().len().min(8usize.saturating_sub(tail.len()));
-    Name::from_parts(&[&base.stem()[..kept], tail.as_bytes()].concat(), base.extension())
+    Name::from_parts(
+        &[&base.stem()[..kept], tail.as_bytes()].concat(),
+        base.extension(),
+    )
 }

@@ -41,13 +41,18 @@ impl Originals {
             found = Some((metadata, bytes));
         }
         let host_path = host_path.to_owned();
-        self.paths.insert(path.clone(), Original { host_path, found });
+        self.paths
+            .insert(path.clone(), Original { host_path, found });
         Ok(())
     }
 
     /// After a change that failed, there is nothing to undo.
     pub fn forget(&mut self, path: &DosPath) {
-        if let Some(Original { found: Some((_, bytes)), .. }) = self.paths.remove(path) {
+        if let Some(Original {
+            found: Some((_, bytes)),
+            ..
+        }) = self.paths.remove(path)
+        {
             self.bytes_held -= bytes.len();
         }
     }
@@ -60,15 +65,25 @@ impl Originals {
     pub fn reconcile(&mut self, root: &Dir, drive: &Drive) -> Vec<(PathBuf, io::Error)> {
         let mut failures = Vec::new();
         let mut note = |original: &Original, result: io::Result<()>| {
-            failures.extend(result.err().map(|error| (original.host_path.clone(), error)));
+            failures.extend(
+                result
+                    .err()
+                    .map(|error| (original.host_path.clone(), error)),
+            );
         };
         // A folder is emptied before it goes, and made before it is filled.
         for (path, original) in self.paths.iter().rev() {
             let wants_folder = match drive.changed(path) {
                 Some(node) => node.map(|node| node.entry().is_folder()),
-                None => original.found.as_ref().map(|(metadata, _)| metadata.is_dir()),
+                None => original
+                    .found
+                    .as_ref()
+                    .map(|(metadata, _)| metadata.is_dir()),
             };
-            note(original, remove_unless(root, &original.host_path, wants_folder));
+            note(
+                original,
+                remove_unless(root, &original.host_path, wants_folder),
+            );
         }
         for (path, original) in &self.paths {
             match drive.changed(path) {
@@ -78,7 +93,10 @@ impl Originals {
             }
         }
         // A path that is as it was belongs to the host again.
-        let untouched = self.paths.keys().filter(|path| drive.changed(path).is_none());
+        let untouched = self
+            .paths
+            .keys()
+            .filter(|path| drive.changed(path).is_none());
         for path in untouched.cloned().collect::<Vec<_>>() {
             self.forget(&path);
         }
@@ -110,7 +128,12 @@ fn remove_unless(root: &Dir, path: &Path, wants_folder: Option<bool>) -> io::Res
 }
 
 fn put_node(root: &Dir, path: &Path, node: &Node) -> io::Result<()> {
-    put(root, path, node.entry().is_folder(), &node.contents.to_vec())?;
+    put(
+        root,
+        path,
+        node.entry().is_folder(),
+        &node.contents.to_vec(),
+    )?;
     disk::set_read_only(root, path, node.entry().is_read_only())
 }
 

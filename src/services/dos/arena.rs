@@ -83,7 +83,10 @@ impl Call<'_, '_> {
     }
 
     pub fn largest_free(&mut self) -> Outcome<u16> {
-        let free = self.blocks()?.into_iter().filter(|block| block.owner == FREE);
+        let free = self
+            .blocks()?
+            .into_iter()
+            .filter(|block| block.owner == FREE);
         Ok(free.map(|block| block.size).max().unwrap_or(0))
     }
 
@@ -99,7 +102,10 @@ impl Call<'_, '_> {
     pub fn free_block(&mut self, segment: u16) -> Outcome {
         let block = self.block_at(segment.wrapping_sub(1));
         let block = block.map_err(|_| DosError::InvalidBlock)?;
-        self.write_block(Block { owner: FREE, ..block });
+        self.write_block(Block {
+            owner: FREE,
+            ..block
+        });
         Ok(())
     }
 
@@ -107,7 +113,10 @@ impl Call<'_, '_> {
     pub fn free_all_of(&mut self, owner: u16) {
         for block in self.blocks().unwrap_or_default() {
             if block.owner == owner {
-                self.write_block(Block { owner: FREE, ..block });
+                self.write_block(Block {
+                    owner: FREE,
+                    ..block
+                });
             }
         }
     }
@@ -116,7 +125,9 @@ impl Call<'_, '_> {
         let header = FarPtr::new(segment.wrapping_sub(1), 0);
         let padded = [name, &[0; 8]].concat();
         self.guest.memory.write16(header.plus(OWNER), owner);
-        self.guest.memory.write_bytes(header.plus(NAME), &padded[..8]);
+        self.guest
+            .memory
+            .write_bytes(header.plus(NAME), &padded[..8]);
     }
 
     pub fn write_block(&mut self, block: Block) {
@@ -127,7 +138,10 @@ impl Call<'_, '_> {
     }
 
     fn claim(&mut self, block: Block, size: u16) {
-        let block = Block { owner: self.dos.psp, ..block };
+        let block = Block {
+            owner: self.dos.psp,
+            ..block
+        };
         if size < block.size {
             self.split(block, size);
         } else {
@@ -137,7 +151,11 @@ impl Call<'_, '_> {
 
     /// Cuts a block down to `size`, and gives the free block that follows it.
     fn split(&mut self, block: Block, size: u16) -> Block {
-        let front = Block { size, is_last: false, ..block };
+        let front = Block {
+            size,
+            is_last: false,
+            ..block
+        };
         let rest = Block {
             header: front.end(),
             owner: FREE,
@@ -179,7 +197,7 @@ impl Call<'_, '_> {
     }
 
     fn block_at(&mut self, header: u16) -> Outcome<Block> {
-        self.charge(cost::TABLE_ENTRY);
+        self.guest.charge(cost::TABLE_ENTRY);
         let (memory, at) = (&self.guest.memory, FarPtr::new(header, 0));
         let (kind, size) = (memory.read8(at), memory.read16(at.plus(SIZE)));
         if !matches!(kind, MORE | LAST) || header.saturating_add(size) == u16::MAX {

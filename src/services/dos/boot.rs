@@ -26,13 +26,18 @@ impl Dos {
             ..Self::default()
         };
         let cycles = guest.cpu.cycles;
-        let mut call = Call { dos: &mut dos, guest };
+        let mut call = Call {
+            dos: &mut dos,
+            guest,
+        };
         call.install_tables();
         call.install_shell(arguments.environment(&path).len().div_ceil(16) as u16);
-        let program = call.load(&file, &path, &arguments).map_err(|_| LoadError::TooLarge {
-            needed: file.memory_range().0 * 16,
-            free: usize::from(MEMORY_TOP - FIRST_PSP) * 16,
-        })?;
+        let program = call
+            .load(&file, &path, &arguments)
+            .map_err(|_| LoadError::TooLarge {
+                needed: file.memory_range().0 * 16,
+                free: usize::from(MEMORY_TOP - FIRST_PSP) * 16,
+            })?;
         call.start(&program);
         // The program's time begins with its first instruction.
         guest.cpu.cycles = cycles;
@@ -51,7 +56,12 @@ impl Call<'_, '_> {
             (free, FREE, MEMORY_TOP),
         ] {
             let (size, is_last) = (end - header - 1, end == MEMORY_TOP);
-            self.write_block(Block { header, owner, size, is_last });
+            self.write_block(Block {
+                header,
+                owner,
+                size,
+                is_last,
+            });
         }
         self.label_block(SHELL_PSP, SHELL_PSP, b"COMMAND");
         self.build_psp(SHELL_PSP, free);
@@ -63,12 +73,18 @@ impl Call<'_, '_> {
 
 fn arguments(words: &[String]) -> Result<Arguments, LoadError> {
     let mut text = Vec::new();
-    for character in words.iter().flat_map(|word| " ".chars().chain(word.chars())) {
+    for character in words
+        .iter()
+        .flat_map(|word| " ".chars().chain(word.chars()))
+    {
         let byte = encode(character).filter(|&byte| byte != b'\r');
         text.push(byte.ok_or(LoadError::TailCharacter(character))?);
     }
     if text.len() > MAX_TAIL {
-        return Err(LoadError::TailTooLong { length: text.len(), limit: MAX_TAIL });
+        return Err(LoadError::TailTooLong {
+            length: text.len(),
+            limit: MAX_TAIL,
+        });
     }
     let parameters = text.split(|byte| b" \t,;=".contains(byte));
     let mut parameters = parameters.filter(|word| !word.is_empty() && word[0] != b'/');
@@ -83,10 +99,17 @@ fn program_name(host_name: &str) -> Name {
     let file = host_name.rsplit(['/', '\\']).next().unwrap_or_default();
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     let legal = |text: &str| -> Vec<u8> {
-        text.chars().filter_map(encode).filter(|&byte| Name::allows(byte)).collect()
+        text.chars()
+            .filter_map(encode)
+            .filter(|&byte| Name::allows(byte))
+            .collect()
     };
     let name = Name::from_parts(&legal(stem), &legal(extension));
-    if name.is_valid() { name } else { Name::from_parts(b"PROGRAM", name.extension()) }
+    if name.is_valid() {
+        name
+    } else {
+        Name::from_parts(b"PROGRAM", name.extension())
+    }
 }
 
 fn encode(character: char) -> Option<u8> {

@@ -11,7 +11,6 @@ use crate::services::{Guest, Remark, bios};
 pub mod cost {
     pub const BYTE: usize = 4;
     pub const CHARACTER: usize = 50;
-    pub const LINE_FEED: usize = 4_000;
     pub const TABLE_ENTRY: usize = 100;
     pub const HOST_ENTRY: usize = 2_000;
     pub const HOST_WRITE: usize = 2_000;
@@ -88,20 +87,16 @@ impl Call<'_, '_> {
 
     /// Like DOS's own transfers, runs on past the end of the segment.
     pub fn store(&mut self, at: FarPtr, bytes: &[u8]) {
-        self.charge(bytes.len() * cost::BYTE);
+        self.guest.charge(bytes.len() * cost::BYTE);
         for (address, &byte) in (at.linear()..).zip(bytes) {
             self.guest.memory.write8(normalised(address), byte);
         }
     }
 
     pub fn fetch(&mut self, at: FarPtr, count: usize) -> Vec<u8> {
-        self.charge(count * cost::BYTE);
+        self.guest.charge(count * cost::BYTE);
         let addresses = (at.linear()..).take(count).map(normalised);
         addresses.map(|at| self.guest.memory.read8(at)).collect()
-    }
-
-    pub fn charge(&mut self, cycles: usize) {
-        self.guest.cpu.cycles += cycles as u64;
     }
 
     /// Warns of a subfunction that we lack, and gives the error that DOS has for one.
@@ -129,7 +124,7 @@ impl Host for Guest<'_> {
             }
             _ => cost::HOST_REQUEST,
         };
-        self.cpu.cycles += cycles as u64;
+        self.charge(cycles);
         answer
     }
 

@@ -41,7 +41,9 @@ impl Console {
     }
 
     pub fn is_mid_line(&self) -> bool {
-        self.editing.as_ref().is_some_and(|(_, editor)| !editor.line.is_empty())
+        self.editing
+            .as_ref()
+            .is_some_and(|(_, editor)| !editor.line.is_empty())
             || !self.unread.is_empty()
     }
 }
@@ -167,7 +169,9 @@ impl Call<'_, '_> {
         let typed = self.dos.console.scan_code.or(typed);
         match self.source(channel) {
             Source::File => self.peek_file(STANDARD_INPUT).or(typed),
-            Source::Pipe => typed.or_else(|| self.guest.stdin.peek_key(self.guest.world, Reader::Dos)),
+            Source::Pipe => {
+                typed.or_else(|| self.guest.stdin.peek_key(self.guest.world, Reader::Dos))
+            }
             Source::Keyboard => typed,
         }
     }
@@ -175,7 +179,9 @@ impl Call<'_, '_> {
     /// When redirected input has run out, the keyboard takes over.
     fn take_key(&mut self, channel: Channel) -> Option<u8> {
         match self.source(channel) {
-            Source::File => self.take_from_file(STANDARD_INPUT).or_else(|| self.take_typed()),
+            Source::File => self
+                .take_from_file(STANDARD_INPUT)
+                .or_else(|| self.take_typed()),
             Source::Pipe => self
                 .take_typed()
                 .or_else(|| self.guest.stdin.take_key(self.guest.world, Reader::Dos)),
@@ -236,7 +242,12 @@ impl Call<'_, '_> {
         Ok(())
     }
 
-    fn edit_line(&mut self, channel: Channel, capacity: usize, template: Vec<u8>) -> Progress<Vec<u8>> {
+    fn edit_line(
+        &mut self,
+        channel: Channel,
+        capacity: usize,
+        template: Vec<u8>,
+    ) -> Progress<Vec<u8>> {
         let caller = self.guest.cpu.stack();
         let mut editor = match self.dos.console.editing.take() {
             Some((waiting, editor)) if waiting == caller && editor.capacity == capacity => editor,
@@ -250,7 +261,7 @@ impl Call<'_, '_> {
             };
             let mut echo = Vec::new();
             let ended = editor.press(key, &mut echo);
-            self.charge(cost::CHARACTER);
+            self.guest.charge(cost::CHARACTER);
             self.print(channel, &echo);
             if ended {
                 return Ok(editor.line);
@@ -271,7 +282,10 @@ impl Call<'_, '_> {
         if printed == 0 {
             self.check_break()?;
             let length = self.text_until(text, b'$', SEGMENT).len() as u32;
-            self.guest.report.remarks.push(Remark::Printed { text, length });
+            self.guest
+                .report
+                .remarks
+                .push(Remark::Printed { text, length });
         }
         let share = self.text_until(text.plus(printed as u16), b'$', SHARE);
         self.print(Channel::Standard, &share);
@@ -293,7 +307,7 @@ impl Call<'_, '_> {
     }
 
     fn expand_tabs(&mut self, bytes: &[u8]) -> Vec<u8> {
-        self.charge(bytes.len() * cost::CHARACTER);
+        self.guest.charge(bytes.len() * cost::CHARACTER);
         let (mut expanded, column) = (Vec::new(), &mut self.dos.console.column);
         for &byte in bytes {
             match byte {
@@ -307,7 +321,6 @@ impl Call<'_, '_> {
 
     fn show(&mut self, bytes: &[u8]) {
         for &byte in bytes {
-            self.charge(if byte == b'\n' { cost::LINE_FEED } else { cost::CHARACTER });
             bios::teletype(self.guest, byte);
         }
     }
@@ -322,10 +335,5 @@ enum Source {
 /// What DOS reads first of a key from the BIOS. Zero means that the scan code follows.
 fn first_byte(key: u16) -> u8 {
     const CTRL_BREAK: u16 = 0;
-    const GREY: u8 = 0xE0;
-    match key.to_le_bytes() {
-        _ if key == CTRL_BREAK => CTRL_C,
-        [GREY, 1..] => 0,
-        [character, _] => character,
-    }
+    if key == CTRL_BREAK { CTRL_C } else { key as u8 }
 }

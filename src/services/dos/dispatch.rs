@@ -6,10 +6,10 @@ use super::fcb::Direction::{Read, Write};
 use super::files::Existing;
 use super::layout::{DRIVE_NUMBER, IN_DOS_FLAG, LEAD_BYTE_TABLE, LIST_OF_LISTS};
 use super::process::Exit;
+use crate::cpu::Flag;
 use crate::cpu::Reg8::{AH, AL, DL};
 use crate::cpu::Reg16::{AX, BX, DX, SI};
 use crate::cpu::Seg::{DS, ES};
-use crate::cpu::Flag;
 use crate::services::Flow;
 
 /// The entries of `DOS_OUTCOMES` in the ROM.
@@ -147,7 +147,8 @@ impl Call<'_, '_> {
                 }
             }
             _ => {
-                self.guest.unsupported(format!("INT 21h AH={function:02X}h"));
+                self.guest
+                    .unsupported(format!("INT 21h AH={function:02X}h"));
                 let wants_drive_parameters = matches!(function, 0x1F | 0x32);
                 self.set_byte(AL, if wants_drive_parameters { 0xFF } else { 0 });
             }

@@ -13,14 +13,23 @@ const PAGE: usize = 512;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LoadError {
     Empty,
-    Truncated { size: usize, expected: usize },
+    Truncated {
+        size: usize,
+        expected: usize,
+    },
     BadHeader,
     ComTooLarge(usize),
-    TooLarge { needed: usize, free: usize },
+    TooLarge {
+        needed: usize,
+        free: usize,
+    },
     /// Says what it is, such as "a Linux program".
     Foreign(&'static str),
     Extended,
-    TailTooLong { length: usize, limit: usize },
+    TailTooLong {
+        length: usize,
+        limit: usize,
+    },
     TailCharacter(char),
 }
 
@@ -100,7 +109,11 @@ impl<'a> Executable<'a> {
             [b'#', b'!', b'/', ..] => Err(LoadError::Foreign("a Unix script")),
             [b'P', b'K', 3, 4, ..] => Err(LoadError::Foreign("a ZIP archive")),
             _ if file.len() > MAX_COM_SIZE => Err(LoadError::ComTooLarge(file.len())),
-            _ => Ok(Self { code: file, size: file.len(), header: None }),
+            _ => Ok(Self {
+                code: file,
+                size: file.len(),
+                header: None,
+            }),
         }
     }
 
@@ -136,7 +149,9 @@ impl<'a> Executable<'a> {
             max_extra: number(0x0C),
             entry: FarPtr::new(word(0x16), word(0x14)),
             stack: FarPtr::new(word(0x0E), word(0x10)),
-            relocations: entries.map(|at| FarPtr::new(word(at + 2), word(at))).collect(),
+            relocations: entries
+                .map(|at| FarPtr::new(word(at + 2), word(at)))
+                .collect(),
         };
         Ok(Self {
             code: &file[start..page_end.min(size)],

@@ -82,10 +82,16 @@ impl Call<'_, '_> {
     pub fn handed_fcb(&mut self) -> Fcb {
         let at = self.handed();
         if self.guest.memory.read8(at) != EXTENDED {
-            return Fcb { at, attributes: None };
+            return Fcb {
+                at,
+                attributes: None,
+            };
         }
         let attributes = Some(self.guest.memory.read8(at.plus(EXTENSION_SIZE - 1)));
-        Fcb { at: at.plus(EXTENSION_SIZE), attributes }
+        Fcb {
+            at: at.plus(EXTENSION_SIZE),
+            attributes,
+        }
     }
 
     pub fn fcb_open(&mut self, fcb: Fcb) -> Outcome {
@@ -106,7 +112,10 @@ impl Call<'_, '_> {
         let Place::Path(path) = Place::of(self.dos.current_folder.join(name)) else {
             return self.fcb_open(fcb);
         };
-        let node = self.dos.drive.create(self.guest, &path, fcb.attributes.unwrap_or(0))?;
+        let node = self
+            .dos
+            .drive
+            .create(self.guest, &path, fcb.attributes.unwrap_or(0))?;
         self.mark_open(fcb, name, node.entry())
     }
 
@@ -114,7 +123,10 @@ impl Call<'_, '_> {
         match self.opened_place(fcb)? {
             Place::Path(path) => {
                 let file = DiskFile::new(path.clone(), self.recent_file(&path)?);
-                self.finish_file(&DiskFile { written: true, ..file })
+                self.finish_file(&DiskFile {
+                    written: true,
+                    ..file
+                })
             }
             Place::Device(_) => Ok(()),
         }
@@ -133,7 +145,9 @@ impl Call<'_, '_> {
             next_slot: self.field(fcb, SEARCH_SLOT),
             folder: self.field(fcb, SEARCH_FOLDER),
         };
-        let found = self.continue_search(&mut search).ok_or(DosError::NoMoreFiles)?;
+        let found = self
+            .continue_search(&mut search)
+            .ok_or(DosError::NoMoreFiles)?;
         self.report_match(fcb, search, found);
         Ok(())
     }
@@ -152,7 +166,13 @@ impl Call<'_, '_> {
     pub fn fcb_rename(&mut self, fcb: Fcb) -> Outcome {
         let wanted = self.pattern_in(fcb.at.plus(NEW_NAME))?;
         for old in self.all_matches(fcb)? {
-            let pick = |n: usize| if wanted.0[n] == b'?' { old.0[n] } else { wanted.0[n] };
+            let pick = |n: usize| {
+                if wanted.0[n] == b'?' {
+                    old.0[n]
+                } else {
+                    wanted.0[n]
+                }
+            };
             let new = Name(std::array::from_fn(pick));
             let [from, to] = [old, new].map(|name| self.dos.current_folder.join(name));
             self.move_path(&from, &Place::of(to).on_disk()?)?;
@@ -195,7 +215,13 @@ impl Call<'_, '_> {
     }
 
     /// Gives the number of records moved and the status.
-    fn move_records(&mut self, fcb: Fcb, direction: Direction, first: u32, count: u32) -> (u32, u8) {
+    fn move_records(
+        &mut self,
+        fcb: Fcb,
+        direction: Direction,
+        first: u32,
+        count: u32,
+    ) -> (u32, u8) {
         let size = self.record_size(fcb);
         let fitting = count.min((0x1_0000 - u32::from(self.dos.dta.offset)) / size);
         if fitting == 0 && count > 0 {
@@ -246,20 +272,29 @@ impl Call<'_, '_> {
         if node.entry().is_read_only() {
             return Err(DosError::AccessDenied);
         }
-        self.dos.drive.write(self.guest, &path, &node, offset, &bytes)?;
+        self.dos
+            .drive
+            .write(self.guest, &path, &node, offset, &bytes)?;
         let entry = self.recent_file(&path)?.entry();
         self.describe(fcb, entry);
         Ok(())
     }
 
     fn recent_file(&mut self, path: &DosPath) -> Outcome<Node> {
-        let recent = self.dos.fcb_files.files.iter().find(|file| file.path == *path);
+        let recent = self
+            .dos
+            .fcb_files
+            .files
+            .iter()
+            .find(|file| file.path == *path);
         match (self.dos.drive.changed(path), recent) {
             (Some(node), _) => node.cloned().ok_or(DosError::FileNotFound),
             (None, Some(file)) => Ok(file.opened.clone()),
             (None, None) => {
                 let node = self.load_file(path)?;
-                self.dos.fcb_files.remember(DiskFile::new(path.clone(), node.clone()));
+                self.dos
+                    .fcb_files
+                    .remember(DiskFile::new(path.clone(), node.clone()));
                 Ok(node)
             }
         }
@@ -267,7 +302,12 @@ impl Call<'_, '_> {
 
     fn opened_place(&self, fcb: Fcb) -> Outcome<Place> {
         let index = usize::from(self.field(fcb, FOLDER)).wrapping_sub(1);
-        let folder = self.dos.fcb_files.folders.get(index).ok_or(DosError::InvalidHandle)?;
+        let folder = self
+            .dos
+            .fcb_files
+            .folders
+            .get(index)
+            .ok_or(DosError::InvalidHandle)?;
         Ok(Place::of(folder.join(self.fcb_pattern(fcb)?)))
     }
 
@@ -283,7 +323,9 @@ impl Call<'_, '_> {
     }
 
     fn describe(&mut self, fcb: Fcb, entry: Entry) {
-        self.guest.memory.write_bytes(fcb.at.plus(FILE_SIZE), &entry.size.to_le_bytes());
+        self.guest
+            .memory
+            .write_bytes(fcb.at.plus(FILE_SIZE), &entry.size.to_le_bytes());
         self.set_field(fcb, DATE, entry.stamp.date);
         self.set_field(fcb, TIME, entry.stamp.time);
     }
@@ -298,7 +340,8 @@ impl Call<'_, '_> {
     fn all_matches(&mut self, fcb: Fcb) -> Outcome<Vec<Name>> {
         let (mut search, first) = self.first_match(fcb)?;
         let found = std::iter::successors(Some(first), |_| self.continue_search(&mut search));
-        let files = found.filter(|(name, entry)| name.is_valid() && entry.attributes != attribute::DEVICE);
+        let files =
+            found.filter(|(name, entry)| name.is_valid() && entry.attributes != attribute::DEVICE);
         Ok(files.map(|(name, _)| name).collect())
     }
 
@@ -306,7 +349,9 @@ impl Call<'_, '_> {
     fn report_match(&mut self, fcb: Fcb, search: Search, (name, entry): (Name, Entry)) {
         self.set_field(fcb, SEARCH_SLOT, search.next_slot);
         self.set_field(fcb, SEARCH_FOLDER, search.folder);
-        let extension = fcb.attributes.map(|attributes| [EXTENDED, 0, 0, 0, 0, 0, attributes]);
+        let extension = fcb
+            .attributes
+            .map(|attributes| [EXTENDED, 0, 0, 0, 0, 0, attributes]);
         let record = [
             extension.as_slice().as_flattened(),
             &[DRIVE_NUMBER],
@@ -331,7 +376,9 @@ impl Call<'_, '_> {
     fn pattern_in(&self, at: FarPtr) -> Outcome<Name> {
         let given = self.name_at(at);
         let name = Name::from_parts(&given.0[..8], &given.0[8..]);
-        name.is_valid().then_some(name).ok_or(DosError::FileNotFound)
+        name.is_valid()
+            .then_some(name)
+            .ok_or(DosError::FileNotFound)
     }
 
     fn record_size(&self, fcb: Fcb) -> u32 {
@@ -348,7 +395,9 @@ impl Call<'_, '_> {
 
     fn set_current_record(&mut self, fcb: Fcb, record: u32) {
         self.set_field(fcb, BLOCK, (record / RECORDS_PER_BLOCK) as u16);
-        self.guest.memory.write8(fcb.at.plus(RECORD), (record % RECORDS_PER_BLOCK) as u8);
+        self.guest
+            .memory
+            .write8(fcb.at.plus(RECORD), (record % RECORDS_PER_BLOCK) as u8);
     }
 
     /// The fourth byte counts only for small records: in a PSP's first FCB it is the tail's length.
@@ -358,13 +407,21 @@ impl Call<'_, '_> {
 
     fn random_record(&self, fcb: Fcb) -> u32 {
         let width = self.random_record_width(fcb);
-        let bytes = self.guest.memory.read_bytes(fcb.at.plus(RANDOM_RECORD), width);
-        bytes.iter().rev().fold(0, |record, &byte| record << 8 | u32::from(byte))
+        let bytes = self
+            .guest
+            .memory
+            .read_bytes(fcb.at.plus(RANDOM_RECORD), width);
+        bytes
+            .iter()
+            .rev()
+            .fold(0, |record, &byte| record << 8 | u32::from(byte))
     }
 
     fn set_random_record(&mut self, fcb: Fcb, record: u32) {
         let bytes = &record.to_le_bytes()[..self.random_record_width(fcb)];
-        self.guest.memory.write_bytes(fcb.at.plus(RANDOM_RECORD), bytes);
+        self.guest
+            .memory
+            .write_bytes(fcb.at.plus(RANDOM_RECORD), bytes);
     }
 
     fn field(&self, fcb: Fcb, offset: u16) -> u16 {

@@ -27,7 +27,8 @@ enum Opened {
 impl Call<'_, '_> {
     pub fn open_file(&mut self) -> Outcome {
         let place = self.handed_place()?;
-        self.open(place, self.byte(AL), Existing::Open, false).map(drop)
+        self.open(place, self.byte(AL), Existing::Open, false)
+            .map(drop)
     }
 
     pub fn create_file(&mut self, existing: Existing) -> Outcome {
@@ -91,14 +92,23 @@ impl Call<'_, '_> {
             return Err(DosError::AccessDenied);
         }
         self.dos.drive.rename(self.guest, from, to)?;
-        for file in self.dos.files.disk_files().filter(|file| file.path.is_within(from)) {
+        for file in self
+            .dos
+            .files
+            .disk_files()
+            .filter(|file| file.path.is_within(from))
+        {
             file.path.0.splice(..from.0.len(), to.0.iter().copied());
         }
         Ok(())
     }
 
     pub fn file_attributes(&mut self) -> Outcome {
-        let path = self.handed_place()?.on_disk().map_err(|_| DosError::FileNotFound)?;
+        let path = self
+            .handed_place()?
+            .on_disk()
+            .map_err(|_| DosError::FileNotFound)?;
+        let wanted = self.byte(CL);
         match self.byte(AL) {
             0 => {
                 let entry = self.dos.drive.look(self.guest, &path);
@@ -107,13 +117,16 @@ impl Call<'_, '_> {
                 self.set_word(CX, attributes);
                 Ok(())
             }
-            1 => self.dos.drive.set_attributes(self.guest, &path, self.guest.cpu.get8(CL)),
+            1 => self.dos.drive.set_attributes(self.guest, &path, wanted),
             _ => Err(self.unsupported()),
         }
     }
 
     pub fn file_stamp(&mut self) -> Outcome {
-        let given = Stamp { time: self.word(CX), date: self.word(DX) };
+        let given = Stamp {
+            time: self.word(CX),
+            date: self.word(DX),
+        };
         let (key, function) = (self.key_of(self.word(BX))?, self.byte(AL));
         let stamp = match (function, &mut self.dos.files.get_mut(key)?.target) {
             (0, Target::File(file)) => file.stamp.unwrap_or(file.node(&self.dos.drive).stamp),
@@ -136,7 +149,11 @@ impl Call<'_, '_> {
         if node.entry().is_folder() {
             return Err(DosError::AccessDenied);
         }
-        let sizes = self.dos.files.disk_files().map(|file| file.opened.contents.size());
+        let sizes = self
+            .dos
+            .files
+            .disk_files()
+            .map(|file| file.opened.contents.size());
         if sizes.fold(node.contents.size(), u32::saturating_add) > CAPACITY {
             return Err(DosError::TooManyOpenFiles);
         }
@@ -144,11 +161,17 @@ impl Call<'_, '_> {
     }
 
     /// A new file gets the attributes in CL. The handle goes to AX.
-    fn open(&mut self, place: Place, mode: u8, existing: Existing, create: bool) -> Outcome<Opened> {
+    fn open(
+        &mut self,
+        place: Place,
+        mode: u8,
+        existing: Existing,
+        create: bool,
+    ) -> Outcome<Opened> {
         if mode & ACCESS_BITS > READ_WRITE {
             return Err(DosError::InvalidAccess);
         }
-        let vacancy = self.vacancy()?;
+        let (vacancy, attributes) = (self.vacancy()?, self.byte(CL));
         let path = match place {
             Place::Path(path) => path,
             Place::Device(device) => {
@@ -168,10 +191,13 @@ impl Call<'_, '_> {
         };
         let written = !matches!(opened, Opened::AsItWas);
         let node = match written {
-            true => self.dos.drive.create(self.guest, &path, self.guest.cpu.get8(CL))?,
+            true => self.dos.drive.create(self.guest, &path, attributes)?,
             false => self.load_file(&path)?,
         };
-        let file = DiskFile { written, ..DiskFile::new(path, node) };
+        let file = DiskFile {
+            written,
+            ..DiskFile::new(path, node)
+        };
         self.occupy(vacancy, Target::File(file), mode);
         Ok(opened)
     }

@@ -8,9 +8,9 @@ use super::drive::{DosPath, Entry, Host, Name, Node, attribute};
 use super::error::{DosError, Outcome};
 use super::handles::Device;
 use super::layout::DRIVE_NUMBER;
+use crate::cpu::FarPtr;
 use crate::cpu::Reg8::CL;
 use crate::cpu::Reg16::AX;
-use crate::cpu::FarPtr;
 
 /// Past this many names in all, the searches under way are dropped.
 const MAX_REMEMBERED: usize = 200_000;
@@ -32,14 +32,21 @@ impl Searches {
         if remembered > MAX_REMEMBERED {
             folders.clear();
         }
-        let number = folders.iter().position(|known| known.0 == *folder).unwrap_or_else(|| {
-            folders.push(Arc::new((folder.clone(), Slots::new())));
-            folders.len() - 1
-        });
+        let number = folders
+            .iter()
+            .position(|known| known.0 == *folder)
+            .unwrap_or_else(|| {
+                folders.push(Arc::new((folder.clone(), Slots::new())));
+                folders.len() - 1
+            });
         let mut unplaced: BTreeMap<_, _> = entries.iter().copied().collect();
         let old = folders[number].1.iter();
-        let mut slots: Slots = old.map(|slot| unplaced.remove_entry(&slot.as_ref()?.0)).collect();
-        let mut new = entries.into_iter().filter(|(name, _)| unplaced.contains_key(name));
+        let mut slots: Slots = old
+            .map(|slot| unplaced.remove_entry(&slot.as_ref()?.0))
+            .collect();
+        let mut new = entries
+            .into_iter()
+            .filter(|(name, _)| unplaced.contains_key(name));
         for slot in slots.iter_mut().filter(|slot| slot.is_none()) {
             *slot = new.next();
         }
@@ -100,7 +107,9 @@ impl Call<'_, '_> {
     }
 
     pub fn name_at(&self, at: FarPtr) -> Name {
-        Name(std::array::from_fn(|n| self.guest.memory.read8(at.plus(n as u16))))
+        Name(std::array::from_fn(|n| {
+            self.guest.memory.read8(at.plus(n as u16))
+        }))
     }
 
     /// Gives the search and its first match.
@@ -110,20 +119,33 @@ impl Call<'_, '_> {
         pattern: Name,
         attributes: u8,
     ) -> (Search, Option<(Name, Entry)>) {
-        let mut search = Search { pattern, attributes, next_slot: 0, folder: u16::MAX };
+        let mut search = Search {
+            pattern,
+            attributes,
+            next_slot: 0,
+            folder: u16::MAX,
+        };
         let found = if Device::named(&pattern).is_some() {
-            let entry = Entry { attributes: attribute::DEVICE, stamp: self.guest.now(), size: 0 };
+            let entry = Entry {
+                attributes: attribute::DEVICE,
+                stamp: self.guest.now(),
+                size: 0,
+            };
             Some((Name::from_parts(pattern.stem(), b""), entry))
         } else if !pattern.is_pattern() {
             let path = Some(folder.join(pattern)).filter(|_| pattern.is_valid());
             let entry = path.and_then(|path| self.dos.drive.look(self.guest, &path));
-            entry.filter(|entry| search.accepts(&pattern, entry)).map(|entry| (pattern, entry))
+            entry
+                .filter(|entry| search.accepts(&pattern, entry))
+                .map(|entry| (pattern, entry))
         } else {
             let mut entries = self.dos.drive.list(self.guest, folder).entries;
-            if !folder.0.is_empty() && let Some(own) = self.dos.drive.look(self.guest, folder) {
+            if !folder.0.is_empty()
+                && let Some(own) = self.dos.drive.look(self.guest, folder)
+            {
                 entries.splice(..0, [(DOT, own), (DOT_DOT, own)]);
             }
-            self.charge(entries.len() * cost::TABLE_ENTRY);
+            self.guest.charge(entries.len() * cost::TABLE_ENTRY);
             search.folder = self.dos.searches.refresh(folder, entries);
             self.continue_search(&mut search)
         };
@@ -135,7 +157,7 @@ impl Call<'_, '_> {
         let (folder, slots) = &*known;
         while let Some(&slot) = slots.get(usize::from(search.next_slot)) {
             search.next_slot = search.next_slot.checked_add(1)?;
-            self.charge(cost::TABLE_ENTRY);
+            self.guest.charge(cost::TABLE_ENTRY);
             let Some((name, listed)) = slot else { continue };
             let changed = self.dos.drive.changed(&folder.join(name));
             let entry = changed.map_or(Some(listed), |node| node.map(Node::entry));

@@ -34,12 +34,16 @@ pub enum Device {
 impl Device {
     /// A device answers to its name in every folder and with any extension.
     pub fn named(name: &Name) -> Option<Self> {
-        const PORTS: [&str; 9] =
-            ["AUX", "PRN", "COM1", "COM2", "COM3", "COM4", "LPT1", "LPT2", "LPT3"];
+        const PORTS: [&str; 9] = [
+            "AUX", "PRN", "COM1", "COM2", "COM3", "COM4", "LPT1", "LPT2", "LPT3",
+        ];
         match name.stem() {
             b"CON" => Some(Self::Console(Stream::Output)),
             b"NUL" => Some(Self::Null),
-            stem => PORTS.into_iter().find(|port| port.as_bytes() == stem).map(Self::Port),
+            stem => PORTS
+                .into_iter()
+                .find(|port| port.as_bytes() == stem)
+                .map(Self::Port),
         }
     }
 }
@@ -57,7 +61,13 @@ pub struct DiskFile {
 
 impl DiskFile {
     pub fn new(path: DosPath, opened: Node) -> Self {
-        Self { path, opened, position: 0, written: false, stamp: None }
+        Self {
+            path,
+            opened,
+            position: 0,
+            written: false,
+            stamp: None,
+        }
     }
 
     pub fn node<'a>(&'a self, drive: &'a Drive) -> &'a Node {
@@ -89,14 +99,18 @@ impl FileTable {
     }
 
     pub fn disk_files(&mut self) -> impl Iterator<Item = &mut DiskFile> {
-        self.0.values_mut().filter_map(|file| match &mut file.target {
-            Target::File(file) => Some(file),
-            Target::Device(_) => None,
-        })
+        self.0
+            .values_mut()
+            .filter_map(|file| match &mut file.target {
+                Target::File(file) => Some(file),
+                Target::Device(_) => None,
+            })
     }
 
     fn share(&mut self, key: u8) -> u8 {
-        self.0.entry(key).and_modify(|file| file.handles = file.handles.saturating_add(1));
+        self.0
+            .entry(key)
+            .and_modify(|file| file.handles = file.handles.saturating_add(1));
         key
     }
 }
@@ -118,14 +132,22 @@ impl Call<'_, '_> {
             Device::Port("PRN"),
         ];
         for (key, device) in (0..).zip(devices) {
-            let vacancy = Vacancy { handle: key.into(), key };
+            let vacancy = Vacancy {
+                handle: key.into(),
+                key,
+            };
             self.occupy(vacancy, Target::Device(device), READ_WRITE);
         }
     }
 
     pub fn key_of(&self, handle: u16) -> Outcome<u8> {
         let key = self.guest.memory.read8(self.slot(handle)?);
-        self.dos.files.0.get(&key).map(|_| key).ok_or(DosError::InvalidHandle)
+        self.dos
+            .files
+            .0
+            .get(&key)
+            .map(|_| key)
+            .ok_or(DosError::InvalidHandle)
     }
 
     pub fn file(&self, handle: u16) -> Outcome<&OpenFile> {
@@ -146,7 +168,15 @@ impl Call<'_, '_> {
 
     /// Returns the handle in AX.
     pub fn occupy(&mut self, Vacancy { handle, key }: Vacancy, target: Target, mode: u8) {
-        self.dos.files.0.insert(key, OpenFile { target, mode, raw: false, handles: 1 });
+        self.dos.files.0.insert(
+            key,
+            OpenFile {
+                target,
+                mode,
+                raw: false,
+                handles: 1,
+            },
+        );
         self.assign(handle, key);
         self.set_word(AX, handle);
     }
@@ -167,7 +197,7 @@ impl Call<'_, '_> {
 
     pub fn close_all(&mut self) {
         for handle in 0..self.handle_count() {
-            self.charge(cost::BYTE);
+            self.guest.charge(cost::BYTE);
             self.close(handle).ok();
         }
     }
@@ -237,11 +267,16 @@ impl Call<'_, '_> {
     }
 
     fn free_handle(&mut self) -> Outcome<u16> {
-        let table = self.guest.memory.read_far(self.psp_field(psp::HANDLE_TABLE));
+        let table = self
+            .guest
+            .memory
+            .read_far(self.psp_field(psp::HANDLE_TABLE));
         let count = self.handle_count();
         let used = self.text_until(table, CLOSED, count.into()).len();
-        self.charge(used * cost::BYTE);
-        Some(used as u16).filter(|&handle| handle < count).ok_or(DosError::TooManyOpenFiles)
+        self.guest.charge(used * cost::BYTE);
+        Some(used as u16)
+            .filter(|&handle| handle < count)
+            .ok_or(DosError::TooManyOpenFiles)
     }
 
     fn handle_count(&self) -> u16 {
@@ -249,8 +284,13 @@ impl Call<'_, '_> {
     }
 
     fn slot(&self, handle: u16) -> Outcome<FarPtr> {
-        let table = self.guest.memory.read_far(self.psp_field(psp::HANDLE_TABLE));
-        (handle < self.handle_count()).then(|| table.plus(handle)).ok_or(DosError::InvalidHandle)
+        let table = self
+            .guest
+            .memory
+            .read_far(self.psp_field(psp::HANDLE_TABLE));
+        (handle < self.handle_count())
+            .then(|| table.plus(handle))
+            .ok_or(DosError::InvalidHandle)
     }
 
     fn assign(&mut self, handle: u16, key: u8) {

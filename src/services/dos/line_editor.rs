@@ -144,7 +144,8 @@ impl LineEditor {
     /// Zero if the rest of the template lacks it. The character under the cursor does not count.
     fn distance_to(&self, wanted: u8) -> usize {
         let mut rest = self.template.iter().skip(self.passed + 1);
-        rest.position(|&byte| byte == wanted).map_or(0, |index| index + 1)
+        rest.position(|&byte| byte == wanted)
+            .map_or(0, |index| index + 1)
     }
 
     fn rub_out(&mut self, echo: &mut Vec<u8>) {
@@ -177,14 +178,20 @@ mod tests {
     fn edit(keys: &[u8]) -> (String, String) {
         let (mut editor, mut echo) = (LineEditor::new(7, b"abcdef".to_vec(), 2), Vec::new());
         assert!(!keys.iter().any(|&key| editor.press(key, &mut echo)));
-        (String::from_utf8(editor.line).unwrap(), String::from_utf8(echo).unwrap())
+        (
+            String::from_utf8(editor.line).unwrap(),
+            String::from_utf8(echo).unwrap(),
+        )
     }
 
     #[test]
     fn rubbing_out_erases_as_many_cells_as_the_character_took() {
         let rub = |cells| "\x08 \x08".repeat(cells);
         assert_eq!(edit(b"a\t\x08"), ("a".into(), format!("a\t{}", rub(5))));
-        assert_eq!(edit(b"\x01\x08\x08"), (String::new(), format!("^A{}", rub(2))));
+        assert_eq!(
+            edit(b"\x01\x08\x08"),
+            (String::new(), format!("^A{}", rub(2)))
+        );
     }
 
     #[test]

@@ -37,7 +37,10 @@ impl Executable<'_> {
             Some(header) if header.max_extra == 0 => (prefix + header.paragraphs, usize::MAX),
             Some(header) => {
                 let least = prefix + header.paragraphs + header.min_extra;
-                (least, least.max(prefix + header.paragraphs + header.max_extra))
+                (
+                    least,
+                    least.max(prefix + header.paragraphs + header.max_extra),
+                )
             }
         }
     }
@@ -45,7 +48,12 @@ impl Executable<'_> {
 
 impl Call<'_, '_> {
     /// Loads a child of the current program, and makes its PSP the current one.
-    pub fn load(&mut self, file: &Executable, path: &DosPath, given: &Arguments) -> Outcome<Program> {
+    pub fn load(
+        &mut self,
+        file: &Executable,
+        path: &DosPath,
+        given: &Arguments,
+    ) -> Outcome<Program> {
         let variables = given.environment(path);
         let environment = self.allocate(variables.len().div_ceil(16) as u16)?;
         let (psp, size) = match self.allocate_program(file) {
@@ -73,14 +81,24 @@ impl Call<'_, '_> {
             let at = FarPtr::new(segment.wrapping_add(place.segment), place.offset);
             let relocated = self.guest.memory.read16(at).wrapping_add(base);
             self.guest.memory.write16(at, relocated);
-            self.charge(cost::TABLE_ENTRY);
+            self.guest.charge(cost::TABLE_ENTRY);
         }
     }
 
     /// The registers are as MS-DOS leaves them, since small programs rely on that.
     pub fn start(&mut self, program: &Program) {
-        let Program { psp, entry, stack, .. } = *program;
-        let values = [self.drive_validity(), 0, 0x00FF, psp, entry.offset, stack.offset, 0x091C];
+        let Program {
+            psp, entry, stack, ..
+        } = *program;
+        let values = [
+            self.drive_validity(),
+            0,
+            0x00FF,
+            psp,
+            entry.offset,
+            stack.offset,
+            0x091C,
+        ];
         for (register, value) in [AX, BX, CX, DX, SI, DI, BP].into_iter().zip(values) {
             self.set_word(register, value);
         }

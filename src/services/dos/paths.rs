@@ -20,7 +20,10 @@ pub enum Place {
 
 impl Place {
     pub fn of(path: DosPath) -> Self {
-        path.0.last().and_then(Device::named).map_or(Self::Path(path), Self::Device)
+        path.0
+            .last()
+            .and_then(Device::named)
+            .map_or(Self::Path(path), Self::Device)
     }
 
     pub fn on_disk(self) -> Outcome<DosPath> {
@@ -78,7 +81,10 @@ impl Call<'_, '_> {
             Some(first) if is_separator(first) => DosPath::default(),
             _ => self.dos.current_folder.clone(),
         };
-        let mut parts = rest.split(is_separator).filter(|part| !part.is_empty()).peekable();
+        let mut parts = rest
+            .split(is_separator)
+            .filter(|part| !part.is_empty())
+            .peekable();
         while let Some(part) = parts.next() {
             match part {
                 b"." => {}
@@ -95,9 +101,12 @@ impl Call<'_, '_> {
 
     /// DOS cuts a long name short. If the host has a file with just that long name, it is meant.
     fn name_in(&mut self, folder: &DosPath, text: &[u8]) -> Option<Name> {
-        let is_long = Name::exactly(text).is_none() && !text.iter().any(|byte| b"*?".contains(byte));
+        let is_long =
+            Name::exactly(text).is_none() && !text.iter().any(|byte| b"*?".contains(byte));
         if is_long
-            && let Answer::Name(name) = self.guest.ask(&Request::ShortName(folder.clone(), text.to_vec()))
+            && let Answer::Name(name) = self
+                .guest
+                .ask(&Request::ShortName(folder.clone(), text.to_vec()))
         {
             return Some(name);
         }
@@ -146,7 +155,12 @@ impl Call<'_, '_> {
     }
 
     fn handed_folder(&mut self) -> Outcome<DosPath> {
-        let path = self.handed_place().map_err(|_| DosError::PathNotFound)?.on_disk()?;
-        Some(path).filter(|path| path.text().len() <= MAX_FOLDER_PATH).ok_or(DosError::PathNotFound)
+        let path = self
+            .handed_place()
+            .map_err(|_| DosError::PathNotFound)?
+            .on_disk()?;
+        Some(path)
+            .filter(|path| path.text().len() <= MAX_FOLDER_PATH)
+            .ok_or(DosError::PathNotFound)
     }
 }

@@ -77,7 +77,7 @@ impl Call<'_, '_> {
             return Err(DosError::AccessDenied);
         }
         let image = node.contents.to_vec();
-        self.charge(image.len());
+        self.guest.charge(image.len());
         let file = Executable::parse(&image)?;
         let block = self.pointer(Seg::ES, BX);
         if mode == 3 {
@@ -94,15 +94,24 @@ impl Call<'_, '_> {
         self.dos.parents.insert(parent_psp, parent);
         let slot = self.psp_field(psp::TERMINATE_ADDRESS);
         self.guest.memory.write_far(slot, return_to);
-        self.guest.memory.set_vector(psp::TERMINATE_VECTOR, return_to);
+        self.guest
+            .memory
+            .set_vector(psp::TERMINATE_VECTOR, return_to);
         if mode == 0 {
             self.start(&program);
         } else {
             // The caller starts the program itself, and pops its AX first.
-            let (stack, ax) = (program.stack.plus(2u16.wrapping_neg()), self.drive_validity());
+            let (stack, ax) = (
+                program.stack.plus(2u16.wrapping_neg()),
+                self.drive_validity(),
+            );
             self.guest.memory.write16(stack, ax);
-            self.guest.memory.write_far(block.plus(parameter::STACK), stack);
-            self.guest.memory.write_far(block.plus(parameter::ENTRY), program.entry);
+            self.guest
+                .memory
+                .write_far(block.plus(parameter::STACK), stack);
+            self.guest
+                .memory
+                .write_far(block.plus(parameter::ENTRY), program.entry);
             self.guest.return_flag(Flag::Carry, false);
         }
         Ok(())
@@ -130,7 +139,13 @@ impl Call<'_, '_> {
         self.dos.child_status = exit.status();
         self.dos.psp = parent;
         self.dos.dta = self.psp_field(psp::TAIL);
-        self.resume(self.dos.parents.get(&parent).cloned().unwrap_or_else(|| self.suspend()));
+        self.resume(
+            self.dos
+                .parents
+                .get(&parent)
+                .cloned()
+                .unwrap_or_else(|| self.suspend()),
+        );
         self.guest.cpu.jump(return_to);
         Flow::Next
     }
@@ -138,7 +153,8 @@ impl Call<'_, '_> {
     pub fn stay_resident(&mut self, code: u8, paragraphs: u16) -> Flow {
         const LEAST_KEPT: u16 = 6;
         // DOS has no way to report a failure here.
-        self.resize_block(self.dos.psp, paragraphs.max(LEAST_KEPT)).ok();
+        self.resize_block(self.dos.psp, paragraphs.max(LEAST_KEPT))
+            .ok();
         self.terminate(Exit::Resident(code))
     }
 

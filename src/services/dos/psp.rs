@@ -60,11 +60,15 @@ impl Call<'_, '_> {
     /// Makes a child's PSP, with the current program's handles and environment, and makes it current.
     pub fn enter_child_psp(&mut self, psp: u16, memory_end: u16) {
         let environment = self.guest.memory.read16(self.psp_field(ENVIRONMENT));
-        let handles: Vec<u8> = (0..BUILT_IN_HANDLES).map(|handle| self.inherit(handle)).collect();
+        let handles: Vec<u8> = (0..BUILT_IN_HANDLES)
+            .map(|handle| self.inherit(handle))
+            .collect();
         self.build_psp(psp, memory_end);
         self.dos.psp = psp;
         self.store(self.psp_field(HANDLES), &handles);
-        self.guest.memory.write16(FarPtr::new(psp, ENVIRONMENT), environment);
+        self.guest
+            .memory
+            .write16(FarPtr::new(psp, ENVIRONMENT), environment);
     }
 
     /// AH=26h, from before DOS had EXEC. The copy's handles count as open, so that its end does

@@ -2,6 +2,7 @@
 
 use jiff::civil::{Date, Time};
 
+use super::Version;
 use super::call::Call;
 use super::drive::{CAPACITY, upper};
 use super::error::{DosError, Outcome};
@@ -9,7 +10,6 @@ use super::layout::{
     CASE_MAP_ROUTINE, DRIVE_NUMBER, FIRST_BLOCK, LEAD_BYTE_TABLE, LIST_OF_LISTS, MEDIA_ID,
     UPPER_CASE_TABLE, is_drive,
 };
-use super::Version;
 use crate::cpu::Reg8::{AL, BH, BL, CH, CL, DH, DL};
 use crate::cpu::Reg16::{AX, BX, CX, DI, DX};
 use crate::cpu::Seg::{DS, ES};
@@ -39,15 +39,25 @@ impl Call<'_, '_> {
     pub fn install_tables(&mut self) {
         const FIXED_DISK: u8 = 0xF8;
         const END_OF_CHAIN: [u8; 4] = [0xFF; 4];
-        let [low, high] = (UPPER_CASE_TABLE.offset + 2).wrapping_sub(0x80).to_le_bytes();
+        let [low, high] = (UPPER_CASE_TABLE.offset + 2)
+            .wrapping_sub(0x80)
+            .to_le_bytes();
         // cmp al,80h / jb done / push bx / mov bx,table-80h / cs xlatb / pop bx / done: retf
-        let case_map = [0x3C, 0x80, 0x72, 7, 0x53, 0xBB, low, high, 0x2E, 0xD7, 0x5B, 0xCB];
-        let upper_case: Vec<u8> = [0x80, 0].into_iter().chain((0x80..=0xFF).map(upper)).collect();
+        let case_map = [
+            0x3C, 0x80, 0x72, 7, 0x53, 0xBB, low, high, 0x2E, 0xD7, 0x5B, 0xCB,
+        ];
+        let upper_case: Vec<u8> = [0x80, 0]
+            .into_iter()
+            .chain((0x80..=0xFF).map(upper))
+            .collect();
         self.store(CASE_MAP_ROUTINE, &case_map);
         self.store(UPPER_CASE_TABLE, &upper_case);
         self.store(MEDIA_ID, &[FIXED_DISK]);
         // Only the memory blocks can be walked: the chains of drives, files and devices are empty.
-        self.store(LIST_OF_LISTS.plus(2u16.wrapping_neg()), &FIRST_BLOCK.to_le_bytes());
+        self.store(
+            LIST_OF_LISTS.plus(2u16.wrapping_neg()),
+            &FIRST_BLOCK.to_le_bytes(),
+        );
         for chain in [0x00, 0x04, 0x22] {
             self.store(LIST_OF_LISTS.plus(chain), &END_OF_CHAIN);
         }
@@ -74,8 +84,14 @@ impl Call<'_, '_> {
     }
 
     pub fn set_date(&mut self) {
-        let date = Date::new(self.word(CX) as i16, self.byte(DH) as i8, self.byte(DL) as i8);
-        let date = date.ok().filter(|date| (1980..=2099).contains(&date.year()));
+        let date = Date::new(
+            self.word(CX) as i16,
+            self.byte(DH) as i8,
+            self.byte(DL) as i8,
+        );
+        let date = date
+            .ok()
+            .filter(|date| (1980..=2099).contains(&date.year()));
         self.set_clock(date, None, date.is_some());
     }
 
@@ -88,7 +104,9 @@ impl Call<'_, '_> {
     fn set_clock(&mut self, date: Option<Date>, time: Option<Time>, valid: bool) {
         if valid {
             let now = bios::date_time(self.guest);
-            let wanted = date.unwrap_or(now.date()).to_datetime(time.unwrap_or(now.time()));
+            let wanted = date
+                .unwrap_or(now.date())
+                .to_datetime(time.unwrap_or(now.time()));
             bios::set_date_time(self.guest, wanted);
         }
         self.set_byte(AL, if valid { 0 } else { 0xFF });
@@ -166,7 +184,11 @@ impl Call<'_, '_> {
 
     /// Without COUNTRY.SYS, DOS knows only the United States.
     pub fn country(&mut self) -> Outcome {
-        let country = if self.byte(AL) == 0xFF { self.word(BX) } else { self.byte(AL).into() };
+        let country = if self.byte(AL) == 0xFF {
+            self.word(BX)
+        } else {
+            self.byte(AL).into()
+        };
         if country > UNITED_STATES {
             return Err(DosError::FileNotFound);
         }
@@ -187,7 +209,11 @@ impl Call<'_, '_> {
                 self.give_country_record(&whole.concat())?;
             }
             0x02 | 0x04 | 0x07 => {
-                let table = if function == 0x07 { LEAD_BYTE_TABLE } else { UPPER_CASE_TABLE };
+                let table = if function == 0x07 {
+                    LEAD_BYTE_TABLE
+                } else {
+                    UPPER_CASE_TABLE
+                };
                 let pointer = [table.offset, table.segment].map(u16::to_le_bytes);
                 self.give_country_record(pointer.as_flattened())?;
             }
@@ -200,7 +226,9 @@ impl Call<'_, '_> {
                 self.store(text, &bytes.into_iter().map(upper).collect::<Vec<_>>());
             }
             0x23 => {
-                let answer = b"NY".iter().position(|&letter| letter == upper(self.byte(DL)));
+                let answer = b"NY"
+                    .iter()
+                    .position(|&letter| letter == upper(self.byte(DL)));
                 self.set_word(AX, answer.unwrap_or(2) as u16);
             }
             _ => return Err(self.unsupported()),

@@ -113,7 +113,10 @@ impl Call<'_, '_> {
         let Target::File(file) = &self.file(handle).ok()?.target else {
             return None;
         };
-        file.node(&self.dos.drive).contents.read(file.position, 1).pop()
+        file.node(&self.dos.drive)
+            .contents
+            .read(file.position, 1)
+            .pop()
     }
 
     pub fn take_from_file(&mut self, handle: u16) -> Option<u8> {
@@ -121,11 +124,20 @@ impl Call<'_, '_> {
     }
 
     fn read_file(&mut self, handle: u16, count: usize) -> Vec<u8> {
-        let file = self.key_of(handle).and_then(|key| self.dos.files.get_mut(key));
-        let Ok(OpenFile { target: Target::File(file), .. }) = file else {
+        let file = self
+            .key_of(handle)
+            .and_then(|key| self.dos.files.get_mut(key));
+        let Ok(OpenFile {
+            target: Target::File(file),
+            ..
+        }) = file
+        else {
             return Vec::new();
         };
-        let bytes = file.node(&self.dos.drive).contents.read(file.position, count);
+        let bytes = file
+            .node(&self.dos.drive)
+            .contents
+            .read(file.position, count);
         file.position += bytes.len() as u32;
         bytes
     }
@@ -147,12 +159,15 @@ impl Call<'_, '_> {
         let key = self.key_of(handle)?;
         match &mut self.dos.files.get_mut(key)?.target {
             Target::File(file) => {
-                self.dos.drive.write(self.guest, &file.path, &file.opened, file.position, bytes)?;
+                self.dos
+                    .drive
+                    .write(self.guest, &file.path, &file.opened, file.position, bytes)?;
                 file.position += bytes.len() as u32;
                 file.written = true;
             }
             Target::Device(Device::Port(name)) => {
-                self.guest.unsupported(format!("writing to the device {name}"));
+                self.guest
+                    .unsupported(format!("writing to the device {name}"));
             }
             Target::Device(_) => {}
         }

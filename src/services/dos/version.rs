@@ -18,7 +18,10 @@ impl Version {
 
 impl Default for Version {
     fn default() -> Self {
-        Self { major: 5, hundredths: 0 }
+        Self {
+            major: 5,
+            hundredths: 0,
+        }
     }
 }
 
