@@ -1,0 +1,194 @@
+//! What a check can see: the machine now, the source, and the past.
+
+use std::cell::Cell;
+
+use iced_x86::Instruction;
+
+use super::Diagnostic;
+use super::loaded::Loaded;
+use crate::cpu::{Disassembly, FarPtr, Frame, Mark, NoticeKind, Operand, Seg, disassemble};
+use crate::machine::{LegKind, Machine, Search, Stride, Timeline};
+use crate::source::{DebugInfo, Line, LineKind, Symbol};
+
+/// A search asks whether to give up every few thousand instructions; this allows about a million.
+const PATIENCE: u32 = 256;
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub timeline: &'a Timeline,
+    pub machine: &'a Machine,
+    pub info: &'a DebugInfo,
+    pub loaded: &'a Loaded,
+}
+
+/// One instruction that ran outside the ROM.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub at: FarPtr,
+    pub next: FarPtr,
+    /// The clock, the innermost call, SS:SP and the word there, all just before it.
+    pub when: u64,
+    pub frame: Option<Frame>,
+    pub stack: FarPtr,
+    pub top_of_stack: u16,
+    pub stack_after: FarPtr,
+    pub is_blank: bool,
+    /// It was a return that no call in progress expected.
+    pub is_stray: bool,
+}
+
+impl<'a> Scene<'a> {
+    /// A warning about the latest run of the instruction at `at`.
+    pub fn warning(self, id: &'static str, at: FarPtr, story: [&str; 3]) -> Diagnostic {
+        let when = self.last_visit(at, Machine::now);
+        Self::warning_at_time(id, at, when.unwrap_or(self.timeline.leg().start), story)
+    }
+
+    pub fn warning_at_time(
+        id: &'static str,
+        at: FarPtr,
+        when: u64,
+        story: [&str; 3],
+    ) -> Diagnostic {
+        let [what, cause, fix] = story;
+        Diagnostic {
+            id,
+            fatal: false,
+            at,
+            when,
+            text: format!("{what}\n  cause: {cause}\n  fix: {fix}"),
+        }
+    }
+
+    /// What `look` saw when the instruction at `at` was last about to run.
+    pub fn last_visit<T>(self, at: FarPtr, look: impl Fn(&Machine) -> T) -> Option<T> {
+        let search = Search {
+            give_up: &give_up_in_time(),
+            ..Search::marked(vec![(at.linear()..at.linear() + 1, Mark::STOP)])
+        };
+        let before = |machine: &Machine| (machine.cpu.code() == at).then(|| look(machine));
+        self.timeline.find_last(search, before, |seen, _, leg| {
+            seen.filter(|_| leg.kind == LegKind::Instructions)
+        })
+    }
+
+    pub fn last_step(self, wanted: impl Fn(&Step) -> bool) -> Option<Step> {
+        let search = Search {
+            stride: Stride {
+                traced: false,
+                ..Stride::TRACED
+            },
+            give_up: &give_up_in_time(),
+            ..Search::traced()
+        };
+        let before = |Machine { cpu, memory, .. }: &Machine| Step {
+            at: cpu.code(),
+            next: cpu.code(),
+            when: cpu.cycles,
+            frame: cpu.calls.frames().last().copied(),
+            stack: cpu.stack(),
+            top_of_stack: memory.read16(cpu.stack()),
+            stack_after: cpu.stack(),
+            is_blank: memory.read16(cpu.code()) == 0,
+            is_stray: false,
+        };
+        self.timeline
+            .find_last(search, before, |step, machine, leg| {
+                let step = Step {
+                    next: machine.cpu.code(),
+                    stack_after: machine.cpu.stack(),
+                    is_stray: leg.notices.iter().any(|notice| {
+                        matches!(notice.kind, NoticeKind::StrayReturn { unwound: false, .. })
+                    }),
+                    ..step
+                };
+                let is_own = leg.kind == LegKind::Instructions && !Machine::is_rom(step.at);
+                (is_own && wanted(&step)).then_some(step)
+            })
+    }
+
+    pub fn has_source(self) -> bool {
+        !self.info.lines().is_empty()
+    }
+
+    pub fn code_line(self, address: u32) -> Option<&'a Line> {
+        let line = self.info.line_at(address);
+        line.filter(|line| line.kind == LineKind::Code)
+    }
+
+    pub fn data_line(self, address: u32) -> Option<&'a Line> {
+        let line = self.info.line_at(address);
+        line.filter(|line| line.kind != LineKind::Code)
+    }
+
+    pub fn starts_code_line(self, address: u32) -> bool {
+        let line = self.code_line(address);
+        line.is_some_and(|line| line.range.start == address)
+    }
+
+    /// Whether the line has a string or character constant before its comment.
+    pub fn has_text(self, line: &Line) -> bool {
+        let text = self.info.text(line.file, line.number).unwrap_or_default();
+        let code = text.split(';').next().unwrap_or_default();
+        code.contains(['"', '\'', '`'])
+    }
+
+    /// The label at exactly this address.
+    pub fn label(self, address: u32) -> Option<&'a Symbol> {
+        let (symbol, distance) = self.info.symbol_at(address)?;
+        (distance == 0).then_some(symbol)
+    }
+
+    pub fn is_blank(self, at: FarPtr) -> bool {
+        self.machine.number_at(at, 4) == 0
+    }
+
+    pub fn instruction(self, at: FarPtr) -> Instruction {
+        self.disassemble(at).instruction
+    }
+
+    pub fn after(self, at: FarPtr) -> FarPtr {
+        at.plus(self.disassemble(at).length)
+    }
+
+    fn disassemble(self, at: FarPtr) -> Disassembly {
+        let Machine { cpu, memory, .. } = self.machine;
+        disassemble(cpu.model(), memory.ram(), at, &|operand, offset| {
+            let segment = match operand {
+                Operand::Branch | Operand::Memory(Seg::CS) => at.segment,
+                Operand::Memory(segment) => cpu.seg(segment),
+            };
+            let label = self.label(FarPtr::new(segment, offset).linear())?;
+            Some(label.name.clone())
+        })
+    }
+
+    /// Such as `` `push ax` ``.
+    pub fn quote(self, at: FarPtr) -> String {
+        format!("`{}`", self.disassemble(at).text)
+    }
+
+    /// Such as `` `push ax` at main.asm:12 ``.
+    pub fn cite(self, at: FarPtr) -> String {
+        format!("{} at {}", self.quote(at), self.place(at))
+    }
+
+    /// `FILE:LINE`, or else `SEG:OFF`.
+    pub fn place(self, at: FarPtr) -> String {
+        match self.info.line_at(at.linear()) {
+            Some(line) => format!("{}:{}", self.info.file_name(line.file), line.number),
+            None => at.to_string(),
+        }
+    }
+
+    /// The label at this address, or else `SEG:OFF`.
+    pub fn name(self, at: FarPtr) -> String {
+        let label = self.label(at.linear());
+        label.map_or_else(|| at.to_string(), |label| label.name.clone())
+    }
+}
+
+pub fn give_up_in_time() -> impl Fn() -> bool {
+    let asked = Cell::new(0);
+    move || asked.replace(asked.get() + 1) >= PATIENCE
+}
