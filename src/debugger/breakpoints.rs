@@ -72,14 +72,14 @@ impl Breakpoints {
         &self.all
     }
 
-    pub fn add(&mut self, trigger: Trigger, condition: Option<Operand>) -> u32 {
+    pub fn add(&mut self, trigger: Trigger, condition: Option<Operand>) -> &Breakpoint {
         self.last_id += 1;
         self.all.push(Breakpoint {
             id: self.last_id,
             trigger,
             condition,
         });
-        self.last_id
+        &self.all[self.all.len() - 1]
     }
 
     pub fn retain(&mut self, keep: impl Fn(u32) -> bool) {

@@ -110,6 +110,9 @@ impl Log {
             }
         }
         self.forgotten_entries = self.forgotten_entries.min(cursor.entries);
+        if let Some(archive) = self.archive.as_mut().filter(|_| cursor.entries == 0) {
+            archive.clear();
+        }
         self.output.truncate(self.output(cursor).len());
         self.forgotten_output = self.forgotten_output.min(cursor.printed);
     }

@@ -5,6 +5,7 @@ mod event;
 mod history;
 mod idle;
 mod log;
+mod recipe;
 mod runner;
 mod search;
 mod timeline;
@@ -12,33 +13,23 @@ mod timeline;
 pub use event::Event;
 pub use history::Retention;
 pub use idle::Period;
-pub use log::{Entry, Logged};
+pub use log::Logged;
+pub use recipe::Recipe;
 pub use runner::{Leg, LegKind, Stride};
 pub use search::Search;
-pub use timeline::{Bookmark, Timeline};
+pub use timeline::Timeline;
 
-use jiff::civil::DateTime;
-
-use crate::cpu::{Cpu, FarPtr, FrameKind, Model};
-use crate::hardware::{Clock, Devices, Memory, Picture, ROM_START};
+use crate::cpu::{Cpu, FarPtr, FrameKind};
+use crate::hardware::{Devices, Memory, Picture, ROM_START};
 use crate::services::bios::Bios;
 use crate::services::dos::{Dos, Launch, LoadError};
 use crate::services::world::World;
-use crate::services::{Ending, Flow, Guest, Report, Stdin, StdinMode, firmware};
+use crate::services::{Ending, Flow, Guest, Report, Stdin, firmware};
 
 /// Raise this when a change moves any instruction or interrupt in time: recordings carry it.
 pub const TIMING_VERSION: u32 = 1;
 
 const SERVICE_CYCLES: u64 = 100;
-
-/// With the program and the events, this decides a whole run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Settings {
-    pub model: Model,
-    pub clock: Clock,
-    pub start: DateTime,
-    pub stdin: StdinMode,
-}
 
 /// A whole PC, as a value: it holds no host handle, clock, callback or cache.
 #[derive(Clone, PartialEq, Eq)]
@@ -53,15 +44,17 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn boot(
-        settings: Settings,
-        launch: Launch,
-        world: &mut dyn World,
-    ) -> Result<Self, LoadError> {
-        let mut cpu = Cpu::new(settings.model);
+    pub fn boot(recipe: &Recipe, image: &[u8], world: &mut dyn World) -> Result<Self, LoadError> {
+        let launch = Launch {
+            image,
+            name: &recipe.name,
+            arguments: &recipe.arguments,
+            dos_version: recipe.dos_version,
+        };
+        let mut cpu = Cpu::new(recipe.model);
         let mut memory = Memory::with_rom(firmware::IMAGE);
-        let mut devices = Devices::new(settings.clock);
-        let mut stdin = Stdin::new(settings.stdin);
+        let mut devices = Devices::new(recipe.clock);
+        let mut stdin = Stdin::new(recipe.stdin);
         let mut guest = Guest {
             cpu: &mut cpu,
             memory: &mut memory,
@@ -70,7 +63,7 @@ impl Machine {
             world,
             report: &mut Report::default(),
         };
-        let bios = Bios::boot(&mut guest, settings.start);
+        let bios = Bios::boot(&mut guest, recipe.start);
         let dos = Dos::boot(&mut guest, launch)?;
         // Booting takes no time, so that `cycles` counts the program's alone.
         cpu.cycles = 0;

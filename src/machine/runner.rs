@@ -27,10 +27,13 @@ impl Stride {
         traced: false,
         skips_idle_loops: true,
     };
-    pub const TRACED: Self = Self {
+    pub const SINGLE: Self = Self {
         most_instructions: 1,
+        ..Self::FAST
+    };
+    pub const TRACED: Self = Self {
         traced: true,
-        skips_idle_loops: true,
+        ..Self::SINGLE
     };
 
     /// Up to this many instructions, none of them skipped.

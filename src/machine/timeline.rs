@@ -182,11 +182,20 @@ impl Timeline {
 
     /// Makes something happen now. Any future that had been reached is abandoned.
     pub fn apply(&mut self, event: Event) {
+        self.abandon_future();
+        self.history.log.append(self.now(), Logged::Event(event));
+        self.seek(self.now());
+    }
+
+    pub fn abandon_future(&mut self) {
         self.seek(self.now());
         self.frontier = self.now();
         self.history.abandon_after(self.now(), self.player.cursor);
-        self.history.log.append(self.now(), Logged::Event(event));
-        self.seek(self.now());
+    }
+
+    /// Starts afresh with another machine. Standard input that has been read is read again.
+    pub fn restart(&mut self, machine: &Machine) {
+        self.reset_to(&Bookmark(Checkpoint::of(machine, Cursor::default(), None)));
     }
 
     /// Queues standard input ahead of the host's.
