@@ -3,7 +3,8 @@
 use super::patience::Waiting;
 use super::report::TestResult;
 use super::script::Test;
-use super::session::{Mode, Outcome, Session, Trouble};
+use super::session::{Mode, Session};
+use super::trouble::{Outcome, Trouble};
 use crate::display::{self, printable};
 
 /// How much of a test's output goes into a report.
@@ -25,7 +26,7 @@ impl Session<'_> {
         if tests.is_empty() {
             return prepared;
         }
-        self.outside.isolate();
+        self.outside.isolate(true);
         self.mode = Mode::Test;
         let (start, setup) = (self.timeline.bookmark(), self.setup.clone());
         for test in tests {
@@ -49,7 +50,10 @@ impl Session<'_> {
             };
             self.note_result(test, failure, printed);
         }
-        self.mode = Mode::Script;
+        // A prompt that follows finds the machine as it was before the tests.
+        self.timeline.reset_to(&start);
+        (self.setup, self.mode) = (setup, Mode::Script);
+        self.outside.isolate(false);
 
         let passed = self.results.iter().filter(|result| result.failure.is_none());
         let got = passed.map(|result| result.points).sum();

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::cpu::Flag;
 use crate::hardware::Picture;
 use crate::machine::{Leg, LegKind, Machine, Period, Timeline};
 
@@ -113,7 +114,7 @@ fn takes_input_itself(machine: &Machine) -> bool {
 
 /// Whether the CPU is halted where no interrupt can wake it.
 pub fn halted_for_good(machine: &Machine) -> bool {
-    machine.cpu.halted && !machine.cpu.accepts_interrupt()
+    machine.cpu.halted && !machine.cpu.flag(Flag::Interrupt)
 }
 
 /// Whether the program is in a loop that nothing can ever change.

@@ -8,7 +8,8 @@ use super::breakpoints::{Cause, Hit, byte_at, entered_interrupt};
 use super::diagnostics::Diagnostic;
 use super::outside::{Attention, Situation};
 use super::patience::{self, Verdict};
-use super::session::{Mode, Session, Trouble};
+use super::session::{Mode, Session};
+use super::trouble::{Trouble};
 use crate::cpu::{FrameKind, Mark};
 use crate::display::printable;
 use crate::machine::{Event, Leg, LegKind, Machine, Stride};
@@ -17,6 +18,7 @@ use crate::services::firmware;
 /// The host gets a turn after each slice. Slices are the same whoever is watching.
 const SLICE: Duration = Duration::from_millis(5);
 const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
+const HALTED: &str = "it ran HLT with interrupts off, so nothing can wake it";
 const BREAKPOINT_VECTOR: u8 = 3;
 /// More than any ROM stub runs before it returns or halts.
 const LONGEST_STUB: usize = 200;
@@ -95,6 +97,9 @@ impl Session<'_> {
         if let Some(crash) = self.setup.crash.as_ref().filter(|c| c.at == self.timeline.now()) {
             return Stop::Crashed(crash.clone());
         }
+        if patience::halted_for_good(self.machine()) {
+            return Stop::Hung(HALTED);
+        }
         self.set_marks(goal);
         self.timeline.look_again();
         self.waiting.begin_command();
@@ -125,12 +130,8 @@ impl Session<'_> {
     }
 
     /// Gives the host its turn.
-    pub(super) fn attend(&mut self, wants_input: bool) -> Option<Stop> {
-        let situation = Situation {
-            machine: self.timeline.machine(),
-            wants_input,
-            in_the_past: self.timeline.in_the_past(),
-        };
+    pub(super) fn attend(&mut self, waiting: bool) -> Option<Stop> {
+        let situation = Situation::of(&self.timeline, &self.waiting, waiting);
         self.outside.attend(situation).map(Stop::Attention)
     }
 
@@ -163,7 +164,7 @@ impl Session<'_> {
             return None;
         }
         let verdict = self.waiting.verdict(&self.timeline);
-        let attention = self.attend(self.waiting.wants_input());
+        let attention = self.attend(verdict != Verdict::Working);
         attention.or_else(|| self.stalled(goal, verdict))
     }
 
@@ -221,7 +222,7 @@ impl Session<'_> {
         }
         if !self.full_screen && takes_over(machine, leg) {
             self.full_screen = true;
-            self.outside.go_full_screen();
+            self.outside.go_full_screen(machine);
         }
         let diagnostics = self.diagnostics.examine(&self.timeline, self.info);
         let stops = diagnostics.into_iter().filter_map(|found| self.announce(found));
@@ -233,8 +234,8 @@ impl Session<'_> {
         if self.setup.call.as_ref().is_some_and(|call| call.is_over(machine)) {
             return Some(Stop::Returned);
         }
-        if patience::halted_for_good(machine) && !self.outside.attended() {
-            return Some(Stop::Hung("it ran HLT with interrupts off, so nothing can wake it"));
+        if patience::halted_for_good(machine) {
+            return Some(Stop::Hung(HALTED));
         }
         if self.options.debug
             && let Some((BREAKPOINT_VECTOR, frame)) = entered_interrupt(machine, leg)

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use super::arguments::{Arguments, Names, Operand};
 use super::commands::{self, Action};
 use super::expression::Fault;
-use super::session::{Outcome, Session, Trouble};
+use super::session::{Session};
+use super::trouble::{Outcome, Trouble};
 use crate::display::printable;
+use crate::source::DebugInfo;
 
 const MOST_LINE_BYTES: usize = 1 << 16;
 const MOST_NESTING: usize = 32;
@@ -64,6 +66,7 @@ impl Origin {
     /// The message under this line's name.
     pub fn located(&self, message: &str) -> String {
         match &self.file {
+            Some(file) if **file == *Script::COMMAND_LINE => format!("-e: {message}"),
             Some(file) => format!("{}:{}: {message}", printable(file), self.number),
             None => message.to_string(),
         }
@@ -94,11 +97,17 @@ impl Origin {
 }
 
 impl Script {
+    /// Stands for the file name of a command given with `-e`.
+    pub const COMMAND_LINE: &str = "-e";
+
     /// Reads the named texts as one script. The error lists the faulty lines.
-    pub fn parse(sources: &[(String, String)], session: &Session) -> Result<Self, String> {
+    pub fn parse(sources: &[(String, String)], info: &DebugInfo) -> Result<Self, String> {
         const MOST_ERRORS: usize = 10;
         let mut script = Self::default();
-        let mut names = session.names();
+        let mut names = Names {
+            checked: true,
+            ..Names::unchecked(info)
+        };
         let mut errors = Vec::new();
         for (file, text) in sources {
             let file: Rc<str> = file.as_str().into();
@@ -121,6 +130,10 @@ impl Script {
 
     pub fn has_tests(&self) -> bool {
         !self.tests.is_empty()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.preamble.is_empty() && self.tests.is_empty()
     }
 
     pub(super) fn is_complete(&self) -> bool {

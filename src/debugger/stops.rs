@@ -3,7 +3,8 @@
 use super::breakpoints::{Cause, Hit};
 use super::outside::Attention;
 use super::run::{Crash, Stop};
-use super::session::{Mode, Outcome, Session, Trouble};
+use super::session::{Mode, Session};
+use super::trouble::{Outcome, Trouble};
 use super::show::Snapshot;
 use crate::cpu::FrameKind;
 use crate::services::Ending;
@@ -84,6 +85,9 @@ impl Session<'_> {
     }
 
     fn explain(&mut self, stop: Stop) -> Outcome {
+        if self.mode == Mode::Prompt {
+            self.outside.pause(self.timeline.machine());
+        }
         match stop {
             Stop::Reached | Stop::Waiting => {}
             Stop::Returned => self.end_call()?,

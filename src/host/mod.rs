@@ -1,9 +1,21 @@
-//! Everything that touches the host: window, terminal, sound, files and real time.
+//! Everything that touches the host: the command line, window, terminal, sound, files and real time.
 
-pub mod drive;
+mod cli;
+mod drive;
+mod frontend;
+mod launch;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod library;
-pub mod sound;
-pub mod terminal;
-pub mod view;
-pub mod window;
+mod pacing;
+mod pipe;
+mod program;
+mod prompt;
+mod signals;
+mod sound;
+mod stage;
+mod streams;
+mod terminal;
+mod view;
+mod window;
+
+pub use launch::main;

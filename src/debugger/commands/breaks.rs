@@ -5,7 +5,8 @@ use crate::cpu::{FarPtr, Seg};
 use crate::debugger::arguments::{Arguments, Operand};
 use crate::debugger::breakpoints::{Breakpoint, Trigger};
 use crate::debugger::expression::{Fault, Place};
-use crate::debugger::session::{Outcome, Session, Trouble};
+use crate::debugger::session::{Session};
+use crate::debugger::trouble::{Outcome, Trouble};
 use crate::display::printable;
 
 const MOST_BREAKPOINTS: usize = 1000;

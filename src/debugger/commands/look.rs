@@ -4,9 +4,10 @@ use crossterm::style::Color;
 
 use super::breaks::Location;
 use super::{Parsed, action};
+use crate::debugger::unwritable;
 use crate::cpu::{Flag, Register, Seg};
 use crate::debugger::arguments::Arguments;
-use crate::debugger::session::Trouble;
+use crate::debugger::trouble::Trouble;
 use crate::debugger::show::{assignments, registers_of, source_text};
 use crate::display::{self, printable};
 use crate::source::SymbolValue;
@@ -35,7 +36,7 @@ pub fn screenshot(arguments: &mut Arguments) -> Parsed {
     }
     action(move |session| {
         let png = display::png(&session.machine().picture_with_pointer());
-        std::fs::write(&path, png).map_err(|error| Trouble::unwritable(&path, &error))
+        std::fs::write(&path, png).map_err(|error| Trouble::Error(unwritable(&path, &error)))
     })
 }
 

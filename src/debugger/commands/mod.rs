@@ -15,7 +15,8 @@ mod table;
 use super::arguments::Arguments;
 use super::expression::Fault;
 use super::script::Meaning;
-use super::session::{Outcome, Session};
+use super::session::{Session};
+use super::trouble::{Outcome};
 use table::{Again, Command, GROUPS};
 
 pub type Action = Box<dyn Fn(&mut Session) -> Outcome>;

@@ -7,7 +7,8 @@ use crate::debugger::arguments::Arguments;
 use crate::debugger::authorship::{Author, last_memory_write, last_register_write};
 use crate::debugger::expression::Place;
 use crate::debugger::run::{Goal, Stop};
-use crate::debugger::session::{Mode, Session, Trouble};
+use crate::debugger::session::{Mode, Session};
+use crate::debugger::trouble::{Trouble};
 use crate::debugger::show::hex;
 use crate::display::printable;
 

@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::BufWriter;
 
 use super::{Parsed, action};
+use crate::debugger::unwritable;
 use crate::cpu::{FarPtr, Register, Seg};
 use crate::debugger::arguments::{Arguments, Operand};
 use crate::debugger::expression::{Fault, Place};
-use crate::debugger::session::{Mode, Session, Trouble};
+use crate::debugger::session::{Mode, Session};
+use crate::debugger::trouble::{Trouble};
 use crate::machine::{Event, Machine, Recipe};
 
 const MOST_DISPLAYS: usize = 100;
@@ -86,7 +88,7 @@ pub fn trace(arguments: &mut Arguments) -> Parsed {
     action(move |session| {
         session.trace = None;
         if let Some(path) = &path {
-            let file = File::create(path).map_err(|error| Trouble::unwritable(path, &error))?;
+            let file = File::create(path).map_err(|error| Trouble::Error(unwritable(path, &error)))?;
             session.trace = Some(BufWriter::new(file));
         }
         Ok(())

@@ -1,0 +1,122 @@
+//! The three ways to run a program: by itself, under a script, and from the prompt.
+
+use std::time::Duration;
+
+use super::arguments::Names;
+use super::commands;
+use super::outside::{Situation, Typed};
+use super::run::{Goal, Stop};
+use super::script::{Origin, Script};
+use super::session::{Mode, Session};
+use super::trouble::Trouble;
+use crate::display;
+use crate::services::Ending;
+
+const SCRIPT_LIMIT: Duration = Duration::from_secs(60);
+
+impl Session<'_> {
+    /// Runs the program to its end, as any command runs, and gives the exit status.
+    pub fn run_program(&mut self) -> u8 {
+        let outcome = match self.run(&mut Goal::default()) {
+            Stop::Ended => return self.program_status(),
+            Stop::Waiting => Err(Trouble::Crashed(self.starved())),
+            stop => self.conclude(stop),
+        };
+        outcome.map_or_else(|trouble| self.complain(&trouble), |()| 0)
+    }
+
+    /// Runs the script, and under `--debug` the prompt after it. Gives the exit status.
+    /// `by_hand` means that someone can break in at the prompt.
+    pub fn run_commands(&mut self, script: &Script, by_hand: bool) -> u8 {
+        self.setup.limit = Some(SCRIPT_LIMIT);
+        // The lines after a crash may want to look at it.
+        let prepared = self.execute(&script.preamble, |session, trouble| match trouble {
+            Trouble::Failed(_) | Trouble::Crashed(_) => {
+                session.status = session.status.max(session.complain(&trouble));
+                Ok(())
+            }
+            trouble => Err(trouble),
+        });
+        if let Err(trouble) = &prepared {
+            self.complain(trouble);
+        }
+        match self.grade(&script.tests, prepared) {
+            Err(Trouble::Leave(status)) => return status.max(self.status),
+            Err(Trouble::Interrupted) if self.options.debug => {}
+            Err(trouble) => self.status = trouble.status(),
+            Ok(()) => {}
+        }
+        if !self.options.debug {
+            return self.status;
+        }
+        self.mode = Mode::Prompt;
+        self.setup.limit.take_if(|limit| by_hand && *limit == SCRIPT_LIMIT);
+        self.show_place();
+        match self.converse(by_hand) {
+            Some(status) => status.max(self.status),
+            None if script.is_empty() => self.program_status(),
+            None => self.status,
+        }
+    }
+
+    /// The exit status, unless the commands simply ran out.
+    fn converse(&mut self, by_hand: bool) -> Option<u8> {
+        let mut script = Script::default();
+        let mut names = Names::unchecked(self.info);
+        names.variables.extend(self.setup.variables.keys().cloned());
+        names.checked = true;
+        let mut again = None;
+        loop {
+            let prompt = if script.is_complete() { "(lab86) " } else { "   ...  " };
+            let situation = Situation::of(&self.timeline, &self.waiting, true);
+            let line = match self.outside.read_line(prompt, situation) {
+                Typed::Line(line) if line.trim().is_empty() => again.clone().unwrap_or_default(),
+                Typed::Line(line) => line,
+                Typed::End => return None,
+                Typed::Leave(status) => return Some(status),
+            };
+            again = commands::repetition(&line).filter(|_| by_hand && script.is_complete());
+            if let Err(message) = script.add(Origin::new(None, 0, &line), &mut names) {
+                self.outside.warn(&message);
+            }
+            if script.is_complete() {
+                let statements = std::mem::take(&mut script).preamble;
+                match self.execute(&statements, |_, trouble| Err(trouble)) {
+                    Ok(()) => {}
+                    Err(Trouble::Leave(status)) => return Some(status),
+                    Err(trouble) => _ = self.complain(&trouble),
+                }
+            }
+        }
+    }
+
+    fn program_status(&self) -> u8 {
+        match self.machine().ending {
+            None => 0,
+            Some(Ending::Exited(code) | Ending::Resident(code)) => code,
+            Some(Ending::Interrupted) => Trouble::INTERRUPTED,
+            Some(Ending::DivideOverflow | Ending::Crashed(_)) => Trouble::CANNOT_GO_ON,
+        }
+    }
+
+    /// Says what the trouble is, and gives its exit status.
+    fn complain(&mut self, trouble: &Trouble) -> u8 {
+        if let Some(message) = trouble.message().filter(|text| !text.is_empty()) {
+            self.outside.warn(message);
+        }
+        trouble.status()
+    }
+
+    /// The screen, and why a program that nobody can type to has been stopped.
+    fn starved(&self) -> String {
+        let rows = display::text_rows(&self.machine().picture()).unwrap_or_default();
+        let screen: Vec<&str> = rows.iter().map(|row| row.trim_end()).collect();
+        let message = format!(
+            "{}\nlab86: the program is waiting for input at {}, and none can come. Pipe input to \
+             it, run it in a window or a terminal, or script it: -e wait -e 'key a' -e screen",
+            screen.join("\n").trim_end(),
+            self.where_is(self.machine().program_place()),
+        );
+        message.trim_start_matches('\n').into()
+    }
+}

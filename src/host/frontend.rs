@@ -1,0 +1,175 @@
+//! The host as a session and its services see it.
+
+use std::io::{IsTerminal, stdin};
+use std::time::Duration;
+
+use super::cli::Cli;
+use super::drive::HostDrive;
+use super::pipe::Pipe;
+use super::prompt::{Prompt, Reply};
+use super::signals::Signals;
+use super::stage::{FRAME, Stage};
+use super::streams::Streams;
+use crate::debugger::recording::{Hash, sha256};
+use crate::debugger::{Attention, Outside, Situation, Typed};
+use crate::hardware::Input;
+use crate::machine::{Machine, Recipe};
+use crate::services::dos::drive::{Answer, Drive, Request};
+use crate::services::world::{Piped, Reader, Stream, World};
+
+pub struct Frontend<'a> {
+    pub cli: &'a Cli,
+    pub recipe: &'a Recipe,
+    pub image: &'a [u8],
+    pub drive: HostDrive,
+    pub stage: Stage,
+    pub streams: Streams,
+    pub signals: Signals,
+    pub pipe: Option<Pipe>,
+    /// For completion.
+    pub symbols: Vec<String>,
+    pub prompt: Option<Prompt>,
+    pub full_screen: bool,
+    pub isolated: bool,
+}
+
+pub fn open_drive(cli: &Cli) -> Result<HostDrive, String> {
+    let mut drive = HostDrive::open(&cli.dir, cli.read_only)?;
+    if cli.record.is_some() {
+        drive.hash_reads();
+    }
+    Ok(drive)
+}
+
+impl Frontend<'_> {
+    pub fn boot(&mut self) -> Result<Machine, String> {
+        let name = self.cli.program.clone().unwrap_or_default();
+        Machine::boot(self.recipe, self.image, self).map_err(|error| format!("{}: {error}", name.display()))
+    }
+}
+
+impl World for Frontend<'_> {
+    fn print(&mut self, stream: Stream, bytes: &[u8]) {
+        if !self.isolated {
+            self.streams.print(stream, bytes);
+        }
+    }
+
+    fn read_stdin(&mut self, reader: Reader, limit: usize) -> Piped {
+        let named = self.cli.stdin.is_some();
+        // A script's keys are for the screen it drives, whatever pipe lab86 happened to inherit.
+        let scripted_keys = reader == Reader::Bios && self.full_screen && self.cli.scripted();
+        let Some(pipe) = self.pipe.as_mut().filter(|_| named || !scripted_keys) else {
+            return Piped::NotYet;
+        };
+        if self.stage.shows_screen() && !named {
+            // Someone is watching, and a silent pipe must not freeze the screen.
+            return pipe.read(limit, Duration::ZERO);
+        }
+        if pipe.is_drained() {
+            self.streams.flush();
+        }
+        loop {
+            match pipe.read(limit, FRAME) {
+                Piped::NotYet if !self.signals.pending() => {}
+                piped => return piped,
+            }
+        }
+    }
+
+    fn drive(&mut self, request: &Request) -> Answer {
+        self.drive.answer(request)
+    }
+}
+
+impl Outside for Frontend<'_> {
+    fn say(&mut self, line: &str) {
+        self.streams.line(Stream::Output, line);
+    }
+
+    fn warn(&mut self, line: &str) {
+        self.streams.line(Stream::Error, line);
+    }
+
+    fn attend(&mut self, situation: Situation) -> Option<Attention> {
+        let attention = self.stage.attend(situation, &mut self.streams);
+        (self.signals.take())
+            .or(self.streams.broken.map(Attention::Leave))
+            .or(attention)
+    }
+
+    fn pause(&mut self, machine: &Machine) {
+        self.stage.pause(machine, &mut self.streams);
+    }
+
+    fn read_line(&mut self, prompt: &'static str, situation: Situation) -> Typed {
+        self.stage.lends_terminal = stdin().is_terminal();
+        self.pause(situation.machine);
+        if stdin().is_terminal() {
+            self.streams.end_line();
+            self.streams.flush();
+        }
+        let symbols = &mut self.symbols;
+        let reader = self.prompt.get_or_insert_with(|| Prompt::new(std::mem::take(symbols)));
+        loop {
+            let attentions = [
+                self.stage.frame(situation.machine),
+                self.signals.take(),
+                self.streams.broken.map(Attention::Leave),
+            ];
+            for attention in attentions {
+                if let Some(Attention::Leave(status)) = attention {
+                    return Typed::Leave(status);
+                }
+            }
+            // A click that only focuses the window must not start a new future.
+            if situation.in_the_past {
+                self.stage.inputs.clear();
+            }
+            match reader.read(prompt, FRAME) {
+                Some(Reply::Line(line)) => return Typed::Line(line),
+                Some(Reply::End) => return Typed::End,
+                Some(Reply::Dropped) | None => {}
+            }
+        }
+    }
+
+    fn impatient(&self) -> bool {
+        self.signals.pending() || self.streams.broken.is_some()
+    }
+
+    fn next_input(&mut self, machine: &Machine) -> Option<Input> {
+        self.stage.inputs.pop(machine)
+    }
+
+    fn attended(&self) -> bool {
+        self.stage.attended()
+    }
+
+    fn go_full_screen(&mut self, machine: &Machine) {
+        self.full_screen = true;
+        self.stage.go_full_screen(machine);
+    }
+
+    fn reconcile(&mut self, drive: &Drive) {
+        self.drive.reconcile(drive);
+    }
+
+    fn isolate(&mut self, isolated: bool) {
+        self.isolated = isolated;
+        self.drive.set_sandboxed(isolated);
+    }
+
+    fn reboot(&mut self) -> Result<Machine, String> {
+        self.drive = open_drive(self.cli)?;
+        self.boot()
+    }
+
+    fn program_hash(&self) -> Hash {
+        sha256(self.image)
+    }
+
+    fn file_hash(&mut self, name: &str) -> Option<Hash> {
+        self.drive.hash_of(name)
+    }
+}

@@ -1,0 +1,84 @@
+//! Keeps emulated time level with real time, and the user's input in step with the program.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use crate::hardware::Input;
+use crate::machine::Machine;
+
+/// A larger gap is a pause or a jump in time, and is not made up for.
+const LARGEST_GAP: Duration = Duration::from_millis(100);
+/// How long a program gets to see a change, however quick the click or the key was.
+const BUTTON_HOLD: Duration = Duration::from_millis(25);
+const KEY_HOLD: Duration = Duration::from_millis(5);
+const MOST_QUEUED: usize = 1 << 16;
+
+#[derive(Default)]
+pub struct Pacer {
+    /// A real and an emulated time that were level.
+    anchor: Option<(Instant, Duration)>,
+}
+
+impl Pacer {
+    /// Sleeps until real time has caught up with the machine.
+    pub fn keep_pace(&mut self, machine: &Machine) {
+        let (real, emulated) = (Instant::now(), machine.devices.clock.duration(machine.now()));
+        let spans = |(real_start, start)| Some((real - real_start, emulated.checked_sub(start)?));
+        match self.anchor.and_then(spans) {
+            Some((passed, run)) if passed.abs_diff(run) <= LARGEST_GAP => {
+                std::thread::sleep(run.saturating_sub(passed));
+            }
+            _ => self.anchor = Some((real, emulated)),
+        }
+    }
+}
+
+/// The user's input, spread out in emulated time.
+#[derive(Default)]
+pub struct InputQueue {
+    inputs: VecDeque<Input>,
+    /// The span of cycles in which the last change is being held.
+    held: std::ops::Range<u64>,
+}
+
+impl InputQueue {
+    pub fn push(&mut self, input: Input) {
+        let is_move = |input: &Input| matches!(input, Input::MouseMove { .. });
+        if is_move(&input) && self.inputs.back().is_some_and(is_move) {
+            self.inputs.pop_back();
+        }
+        if self.inputs.len() < MOST_QUEUED {
+            self.inputs.push_back(input);
+        }
+    }
+
+    /// Whether a key or a button has been pressed, which is never an accident.
+    pub fn has_press(&self) -> bool {
+        let clicks = |input: &Input| matches!(input, Input::MouseButton { down: true, .. });
+        self.has_key() || self.inputs.iter().any(clicks)
+    }
+
+    pub fn has_key(&self) -> bool {
+        let types = |input: &Input| matches!(input, Input::Key { down: true, .. } | Input::Character(_));
+        self.inputs.iter().any(types)
+    }
+
+    pub fn clear(&mut self) {
+        self.inputs.clear();
+    }
+
+    pub fn pop(&mut self, machine: &Machine) -> Option<Input> {
+        let now = machine.now();
+        if self.held.contains(&now) {
+            return None;
+        }
+        let input = self.inputs.pop_front()?;
+        let hold = match input {
+            Input::MouseMove { .. } => Duration::ZERO,
+            Input::MouseButton { .. } => BUTTON_HOLD,
+            Input::Key { .. } | Input::Character(_) => KEY_HOLD,
+        };
+        self.held = now..now + machine.devices.clock.cycles(hold);
+        Some(input)
+    }
+}

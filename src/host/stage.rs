@@ -1,0 +1,215 @@
+//! Decides where the screen goes, and keeps that view alive.
+
+use std::io::{IsTerminal, stdin, stdout};
+use std::time::{Duration, Instant};
+
+use super::cli::Cli;
+use super::pacing::{InputQueue, Pacer};
+use super::sound::Sound;
+use super::streams::Streams;
+use super::terminal::{self, Keys, Terminal};
+use super::view::{View, ViewEvent};
+use super::window::Window;
+use crate::debugger::{Attention, Situation};
+use crate::hardware::{Input, Picture};
+use crate::machine::Machine;
+use crate::services::world::Stream;
+
+pub const FRAME: Duration = Duration::from_millis(16);
+/// Under the debugger, a shorter run leaves the terminal to the prompt.
+const BRIEF_RUN: Duration = Duration::from_millis(150);
+const BREAK_IN_KEY: u16 = 0x58;
+
+enum Place {
+    /// The program prints like any command.
+    Console,
+    Window(Box<Window>),
+    Terminal,
+    Nowhere,
+}
+
+pub struct Stage {
+    place: Place,
+    title: String,
+    headless: bool,
+    debugging: bool,
+    paced: bool,
+    /// Keys typed in the terminal go to a console program.
+    pub lends_terminal: bool,
+    /// The terminal, while the program has it.
+    lent: Option<Box<dyn View>>,
+    /// What the prompt last printed of the screen.
+    printed: Option<Picture>,
+    running_since: Option<Instant>,
+    last_frame: Instant,
+    pacer: Pacer,
+    sound: Option<Sound>,
+    pub inputs: InputQueue,
+}
+
+impl Stage {
+    pub fn new(cli: &Cli, name: &str) -> Self {
+        let hint = if cli.debug { " (F12 breaks in)" } else { "" };
+        Self {
+            place: Place::Console,
+            title: format!("lab86 - {}{hint}", crate::display::printable(name)),
+            headless: cli.headless || (cli.scripted() && !cli.window && !cli.terminal),
+            debugging: cli.debug,
+            paced: cli.speed.paced,
+            lends_terminal: stdin().is_terminal() && !cli.scripted(),
+            lent: None,
+            printed: None,
+            running_since: None,
+            last_frame: Instant::now(),
+            pacer: Pacer::default(),
+            sound: (!cli.mute).then(Sound::default),
+            inputs: InputQueue::default(),
+        }
+    }
+
+    pub fn open_window(&mut self, machine: &Machine) -> Result<(), String> {
+        let window = Window::open(&self.title, &machine.picture())?;
+        self.place = Place::Window(Box::new(window));
+        self.lent = None;
+        Ok(())
+    }
+
+    pub fn open_terminal(&mut self) -> Result<(), String> {
+        self.lent = None;
+        Keys::open()?;
+        self.place = Place::Terminal;
+        Ok(())
+    }
+
+    /// A console program has taken over the screen: a window, or else the terminal, or else none.
+    pub fn go_full_screen(&mut self, machine: &Machine) {
+        if !matches!(self.place, Place::Console) {
+            return;
+        }
+        let in_terminal = stdin().is_terminal() || stdout().is_terminal();
+        let shown = !self.headless
+            && (self.open_window(machine).is_ok() || (in_terminal && self.open_terminal().is_ok()));
+        if !shown {
+            (self.place, self.lent) = (Place::Nowhere, None);
+        }
+    }
+
+    pub fn shows_screen(&self) -> bool {
+        matches!(self.place, Place::Window(_) | Place::Terminal)
+    }
+
+    pub fn attended(&self) -> bool {
+        self.shows_screen() || (matches!(self.place, Place::Console) && self.lends_terminal)
+    }
+
+    /// The host's turn while the machine runs.
+    pub fn attend(&mut self, situation: Situation, streams: &mut Streams) -> Option<Attention> {
+        let machine = situation.machine;
+        let console = matches!(self.place, Place::Console) && streams.is_terminal(Stream::Output);
+        let watched = self.shows_screen() || (console && !self.headless);
+        if let Some(sound) = self.sound.as_mut().filter(|_| watched) {
+            sound.play(machine.devices.tone());
+        }
+        // Racing through time while waiting for a person would only burn a core.
+        if (watched && self.paced) || (situation.waiting && self.attended()) {
+            self.pacer.keep_pace(machine);
+        }
+        if self.last_frame.elapsed() < FRAME {
+            return None;
+        }
+        self.lend_terminal(situation.wants_input, streams);
+        streams.flush();
+        let attention = self.frame(machine);
+        if situation.in_the_past && !self.inputs.has_press() {
+            self.inputs.clear();
+        }
+        attention
+    }
+
+    /// Draws the screen and takes the user's input.
+    pub fn frame(&mut self, machine: &Machine) -> Option<Attention> {
+        self.last_frame = Instant::now();
+        let view: &mut dyn View = match (&mut self.place, &mut self.lent) {
+            (Place::Window(window), _) => window.as_mut(),
+            (_, Some(view)) => view.as_mut(),
+            _ => return None,
+        };
+        view.show(&machine.picture_with_pointer());
+        let mut events = Vec::new();
+        view.poll(&mut events);
+        let mut attention = None;
+        for event in events {
+            match event {
+                ViewEvent::Closed => return Some(Attention::Leave(0)),
+                ViewEvent::Interrupt => attention = Some(Attention::BreakIn),
+                ViewEvent::Input(Input::Key { code, down }) if self.debugging && code == BREAK_IN_KEY => {
+                    attention = attention.or(down.then_some(Attention::BreakIn));
+                }
+                ViewEvent::Input(input) => self.inputs.push(input),
+            }
+        }
+        attention
+    }
+
+    /// The machine has stopped: silence, and the terminal goes back to its owner.
+    pub fn pause(&mut self, machine: &Machine, streams: &mut Streams) {
+        (self.lent, self.running_since) = (None, None);
+        if let Some(sound) = &mut self.sound {
+            sound.play(None);
+        }
+        if matches!(self.place, Place::Terminal) {
+            let picture = Some(machine.picture());
+            if self.printed != picture && streams.is_terminal(Stream::Output) {
+                // Ahead of the lines that have been held back, which tell of the stop.
+                let drawn = picture.iter().filter(|picture| has_drawing(picture));
+                drawn.for_each(|picture| streams.first(terminal::print_picture(picture).trim_end()));
+            }
+            self.printed = picture;
+        }
+        streams.release();
+        streams.flush();
+    }
+
+    /// Keeps what an ended program has left in the window until a key is pressed.
+    pub fn linger(&mut self, machine: &Machine, give_up: impl Fn() -> bool) {
+        match &mut self.place {
+            Place::Window(window) if has_drawing(&machine.picture()) => {
+                window.set_title(&format!("{} (ended: press a key)", self.title));
+            }
+            _ => return,
+        }
+        loop {
+            self.inputs.clear();
+            if self.frame(machine).is_some() || self.inputs.has_key() || give_up() {
+                return;
+            }
+            std::thread::sleep(FRAME);
+        }
+    }
+
+    fn lend_terminal(&mut self, wants_input: bool, streams: &mut Streams) {
+        let running_for = self.running_since.get_or_insert_with(Instant::now).elapsed();
+        match self.place {
+            _ if self.lent.is_some() => {}
+            Place::Terminal if !self.debugging || running_for > BRIEF_RUN => {
+                streams.hold();
+                self.lent = Terminal::open().ok().map(|view| Box::new(view) as _);
+                self.printed = None;
+            }
+            Place::Console if self.lends_terminal && wants_input => {
+                self.lent = Keys::open().ok().map(|view| Box::new(view) as _);
+                self.lends_terminal = self.lent.is_some();
+            }
+            _ => {}
+        }
+    }
+}
+
+fn has_drawing(picture: &Picture) -> bool {
+    const BACKGROUND: u8 = 0x70;
+    match picture {
+        Picture::Text(text) => (text.cells.iter())
+            .any(|cell| !matches!(cell.character, 0 | b' ') || cell.attribute & BACKGROUND != 0),
+        Picture::Pixels(image) => image.pixels.iter().any(|&pixel| pixel != 0),
+    }
+}

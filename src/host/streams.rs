@@ -1,0 +1,141 @@
+//! Standard output and standard error, shared by the program and lab86.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+
+use crate::debugger::Trouble;
+use crate::display;
+use crate::services::world::Stream;
+
+/// How much is kept for a terminal while the screen is drawn over it.
+const MOST_HELD: usize = 1 << 20;
+
+pub struct Streams {
+    output: BufWriter<io::Stdout>,
+    output_is_terminal: bool,
+    error_is_terminal: bool,
+    /// The program's last line on stdout has no end yet.
+    mid_line: bool,
+    /// lab86's own lines, while the screen is drawn over the terminal.
+    held: Option<Vec<(Stream, String)>>,
+    held_bytes: usize,
+    /// The exit status that a failure to write calls for.
+    pub broken: Option<u8>,
+}
+
+impl Streams {
+    pub fn new() -> Self {
+        Self {
+            output: BufWriter::new(io::stdout()),
+            output_is_terminal: io::stdout().is_terminal(),
+            error_is_terminal: io::stderr().is_terminal(),
+            mid_line: false,
+            held: None,
+            held_bytes: 0,
+            broken: None,
+        }
+    }
+
+    pub fn is_terminal(&self, stream: Stream) -> bool {
+        match stream {
+            Stream::Output => self.output_is_terminal,
+            Stream::Error => self.error_is_terminal,
+        }
+    }
+
+    /// The program's bytes: unchanged to a pipe or file, and as UTF-8 to a terminal.
+    pub fn print(&mut self, stream: Stream, bytes: &[u8]) {
+        let to_terminal = self.is_terminal(stream);
+        if to_terminal && self.held.is_some() {
+            return;
+        }
+        if let Some(&last) = bytes.last().filter(|_| stream == Stream::Output || to_terminal) {
+            self.mid_line = last != b'\n';
+        }
+        match to_terminal {
+            true => self.write(stream, for_terminal(bytes).as_bytes()),
+            false => self.write(stream, bytes),
+        }
+    }
+
+    /// One of lab86's own lines.
+    pub fn line(&mut self, stream: Stream, line: &str) {
+        let to_terminal = self.is_terminal(stream);
+        if let Some(held) = self.held.as_mut().filter(|_| to_terminal) {
+            self.held_bytes += line.len() + 1;
+            if self.held_bytes <= MOST_HELD {
+                held.push((stream, line.into()));
+            }
+            return;
+        }
+        if stream == Stream::Output || (to_terminal && self.output_is_terminal) {
+            self.end_line();
+        }
+        self.write(stream, format!("{line}\n").as_bytes());
+    }
+
+    /// A line for stdout that goes ahead of those held back.
+    pub fn first(&mut self, line: &str) {
+        self.held.get_or_insert_default().insert(0, (Stream::Output, line.into()));
+    }
+
+    pub fn end_line(&mut self) {
+        if std::mem::take(&mut self.mid_line) {
+            self.write(Stream::Output, b"\n");
+        }
+    }
+
+    /// Keeps everything off the terminal until `release`.
+    pub fn hold(&mut self) {
+        self.flush();
+        self.held.get_or_insert_default();
+    }
+
+    pub fn release(&mut self) {
+        self.held_bytes = 0;
+        for (stream, line) in self.held.take().unwrap_or_default() {
+            self.line(stream, &line);
+        }
+    }
+
+    pub fn flush(&mut self) {
+        let flushed = self.output.flush();
+        self.check(flushed);
+    }
+
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        match stream {
+            Stream::Output if self.broken.is_some() => {}
+            Stream::Output => {
+                let written = self.output.write_all(bytes);
+                self.check(written);
+            }
+            Stream::Error => {
+                self.flush();
+                // With stderr gone there is nowhere to say so.
+                io::stderr().write_all(bytes).ok();
+            }
+        }
+    }
+
+    fn check(&mut self, result: io::Result<()>) {
+        match result {
+            Ok(()) => {}
+            Err(_) if self.broken.is_some() => {}
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.broken = Some(0),
+            Err(error) => {
+                self.broken = Some(Trouble::CANNOT_GO_ON);
+                let remedy = "make room, or send it elsewhere";
+                writeln!(io::stderr(), "lab86: cannot write the output: {error}; {remedy}").ok();
+            }
+        }
+    }
+}
+
+/// Only the controls that DOS's own console obeys pass; Esc and the rest show as their glyphs.
+fn for_terminal(bytes: &[u8]) -> String {
+    let character = |&byte: &u8| match byte {
+        b'\r' | b'\n' | b'\t' | 0x07 | 0x08 => char::from(byte),
+        _ => display::glyph(byte),
+    };
+    bytes.iter().map(character).collect()
+}
