@@ -12,6 +12,7 @@ use super::stage::{FRAME, Stage};
 use super::streams::Streams;
 use crate::debugger::recording::{Hash, sha256};
 use crate::debugger::{Attention, Outside, Situation, Typed};
+use crate::display::printable;
 use crate::hardware::Input;
 use crate::machine::{Machine, Recipe};
 use crate::services::dos::drive::{Answer, Drive, Request};
@@ -152,7 +153,10 @@ impl Outside for Frontend<'_> {
     }
 
     fn reconcile(&mut self, drive: &Drive) {
-        self.drive.reconcile(drive);
+        for path in self.drive.reconcile(drive) {
+            let name = printable(&path);
+            self.warn(&format!("lab86: {name} could not be put back as it was at this point"));
+        }
     }
 
     fn isolate(&mut self, isolated: bool) {

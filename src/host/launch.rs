@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use jiff::civil::{DateTime, date};
-use jiff::{SignedDuration, Zoned};
+use jiff::{SignedDuration, ZonedDateTime};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -193,7 +193,7 @@ fn start_time(seed: u64, present: bool) -> DateTime {
     const MILLISECONDS_A_YEAR: u64 = 365 * 24 * 3600 * 1000;
     let drawn = ChaCha8Rng::seed_from_u64(seed).next_u64();
     let (from, span) = match present {
-        true => (Zoned::now().datetime(), 1000),
+        true => (ZonedDateTime::now().datetime(), 1000),
         false => (date(1998, 1, 1).at(0, 0, 0, 0), MILLISECONDS_A_YEAR),
     };
     let whole_second = from.date().at(from.hour(), from.minute(), from.second(), 0);

@@ -121,7 +121,7 @@ fn expect_output(session: &Session, text: &str, wanted: bool) -> Outcome {
 fn expect_exit(session: &Session, wanted: Option<i64>) -> Outcome {
     let found = match session.machine().ending {
         Some(Ending::Exited(code) | Ending::Resident(code)) => {
-            if wanted.is_none_or(|wanted| wanted == code.into()) {
+            if wanted.is_none_or(|wanted| wanted == i64::from(code)) {
                 return Ok(());
             }
             format!("it exited with {code}")
