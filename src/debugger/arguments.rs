@@ -39,7 +39,9 @@ impl Operand {
         let value = self.value(scope)?;
         match (least..=most).contains(&value) {
             true => Ok(value),
-            false => Err(self.fault(format!("{what} must be from {least} to {most}, not {value}"))),
+            false => Err(self.fault(format!(
+                "{what} must be from {least} to {most}, not {value}"
+            ))),
         }
     }
 
@@ -108,7 +110,10 @@ impl<'a, 'b> Arguments<'a, 'b> {
 
     /// A fault at the next word.
     pub fn fault(&self, message: impl Into<String>) -> Fault {
-        self.fault_over(self.position..self.position + self.peek_word().len(), message)
+        self.fault_over(
+            self.position..self.position + self.peek_word().len(),
+            message,
+        )
     }
 
     pub fn expected(&self, what: &str) -> Fault {
@@ -127,9 +132,15 @@ impl<'a, 'b> Arguments<'a, 'b> {
     }
 
     /// Takes all up to the end of the first word that has `mark` in it, if `read` accepts that.
-    pub fn up_to_word_with<T>(&mut self, mark: char, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    pub fn up_to_word_with<T>(
+        &mut self,
+        mark: char,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Option<T> {
         let (rest, marked) = (self.rest(), self.rest().find(mark)?);
-        let length = rest[marked..].find(char::is_whitespace).map_or(rest.len(), |n| marked + n);
+        let length = rest[marked..]
+            .find(char::is_whitespace)
+            .map_or(rest.len(), |n| marked + n);
         let value = read(&rest[..length])?;
         self.pass(length);
         Some(value)

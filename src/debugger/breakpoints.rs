@@ -87,7 +87,9 @@ impl Breakpoints {
     }
 
     pub fn any(&self, wanted: impl Fn(&Trigger) -> bool) -> bool {
-        self.all.iter().any(|breakpoint| wanted(&breakpoint.trigger))
+        self.all
+            .iter()
+            .any(|breakpoint| wanted(&breakpoint.trigger))
     }
 
     pub fn watch_reads(&self) -> bool {

@@ -50,7 +50,9 @@ impl Session<'_> {
             return self.status;
         }
         self.mode = Mode::Prompt;
-        self.setup.limit.take_if(|limit| by_hand && *limit == SCRIPT_LIMIT);
+        self.setup
+            .limit
+            .take_if(|limit| by_hand && *limit == SCRIPT_LIMIT);
         self.show_place();
         match self.converse(by_hand) {
             Some(status) => status.max(self.status),
@@ -67,7 +69,11 @@ impl Session<'_> {
         names.checked = true;
         let mut again = None;
         loop {
-            let prompt = if script.is_complete() { "(lab86) " } else { "   ...  " };
+            let prompt = if script.is_complete() {
+                "(lab86) "
+            } else {
+                "   ...  "
+            };
             let situation = Situation::of(&self.timeline, &self.waiting, true);
             let line = match self.outside.read_line(prompt, situation) {
                 Typed::Line(line) if line.trim().is_empty() => again.clone().unwrap_or_default(),

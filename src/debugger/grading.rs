@@ -16,7 +16,11 @@ pub fn output_text(bytes: &[u8]) -> String {
         b'\n' | b'\r' | b'\t' => char::from(byte),
         _ => display::glyph(byte),
     };
-    bytes.iter().map(character).collect::<String>().replace("\r\n", "\n")
+    bytes
+        .iter()
+        .map(character)
+        .collect::<String>()
+        .replace("\r\n", "\n")
 }
 
 impl Session<'_> {
@@ -38,10 +42,12 @@ impl Session<'_> {
                 Ok(()) => match self.execute(&test.statements, |_, trouble| Err(trouble)) {
                     Ok(()) => None,
                     Err(Trouble::Leave(0)) => Some("the run was ended during this test".into()),
-                    Err(trouble) => Some(trouble.message().map(String::from).unwrap_or_else(|| {
-                        prepared = Err(trouble);
-                        "the run was stopped during this test".into()
-                    })),
+                    Err(trouble) => {
+                        Some(trouble.message().map(String::from).unwrap_or_else(|| {
+                            prepared = Err(trouble);
+                            "the run was stopped during this test".into()
+                        }))
+                    }
                 },
                 Err(trouble) => Some(format!(
                     "not run: {}",
@@ -55,7 +61,10 @@ impl Session<'_> {
         (self.setup, self.mode) = (setup, Mode::Script);
         self.outside.isolate(false);
 
-        let passed = self.results.iter().filter(|result| result.failure.is_none());
+        let passed = self
+            .results
+            .iter()
+            .filter(|result| result.failure.is_none());
         let got = passed.map(|result| result.points).sum();
         let total = self.results.iter().map(|result| result.points).sum();
         self.say(&format!("score: {}/{}", points(got), points(total)));

@@ -24,10 +24,14 @@ impl Session<'_> {
             give_up: &|| self.outside.impatient(),
             marks: Vec::new(),
         };
-        let found = self.timeline.find_last(search, |_| (), |(), machine, leg| {
-            let own = !machine.in_rom() && machine.interrupt_depth() <= visible;
-            (own && leg.arrived() && machine.now() < now).then_some(machine.now())
-        });
+        let found = self.timeline.find_last(
+            search,
+            |_| (),
+            |(), machine, leg| {
+                let own = !machine.in_rom() && machine.interrupt_depth() <= visible;
+                (own && leg.arrived() && machine.now() < now).then_some(machine.now())
+            },
+        );
         self.go_back(found)
     }
 
@@ -53,7 +57,9 @@ impl Session<'_> {
     pub(super) fn run_back(&mut self, visit: Option<(FarPtr, usize)>) -> Stop {
         let (now, breakpoints) = (self.timeline.now(), &self.setup.breakpoints);
         let mut search = Search::marked(breakpoints.marks(self.machine()));
-        search.marks.extend(visit.map(|(at, _)| (byte_at(at), Mark::STOP)));
+        search
+            .marks
+            .extend(visit.map(|(at, _)| (byte_at(at), Mark::STOP)));
         // Handlers move, so their marks would hold only for the present.
         if breakpoints.watch_reads() || breakpoints.any(|t| matches!(t, Trigger::Interrupt(_))) {
             search.stride = Stride::TRACED;
@@ -62,14 +68,18 @@ impl Session<'_> {
         let impatient = || self.outside.impatient();
         search.give_up = &impatient;
 
-        let found = self.timeline.find_last(search, |_| (), |(), machine, leg| {
-            let hit = breakpoints.hit(machine, leg, &self.scope_of(machine));
-            let visited = visit.is_some_and(|(at, depth)| {
-                leg.arrived() && machine.cpu.code() == at && machine.cpu.calls.depth() <= depth
-            });
-            let earlier = machine.now() < now || hit.as_ref().is_some_and(stops_before);
-            (earlier && (visited || hit.is_some())).then_some((machine.now(), hit))
-        });
+        let found = self.timeline.find_last(
+            search,
+            |_| (),
+            |(), machine, leg| {
+                let hit = breakpoints.hit(machine, leg, &self.scope_of(machine));
+                let visited = visit.is_some_and(|(at, depth)| {
+                    leg.arrived() && machine.cpu.code() == at && machine.cpu.calls.depth() <= depth
+                });
+                let earlier = machine.now() < now || hit.as_ref().is_some_and(stops_before);
+                (earlier && (visited || hit.is_some())).then_some((machine.now(), hit))
+            },
+        );
         let (cycles, hit) = found.unzip();
         let stop = self.go_back(cycles);
         if let Some(hit) = hit.flatten() {
@@ -85,7 +95,9 @@ impl Session<'_> {
     /// Goes to a time that a search found, or else as far as history reaches.
     fn go_back(&mut self, found: Option<u64>) -> Stop {
         if found.is_none() && self.outside.impatient() {
-            return self.attend(false).unwrap_or(Stop::Attention(Attention::BreakIn));
+            return self
+                .attend(false)
+                .unwrap_or(Stop::Attention(Attention::BreakIn));
         }
         self.rewind(found.unwrap_or(0));
         if found.is_none() {

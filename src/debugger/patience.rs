@@ -83,13 +83,15 @@ impl Waiting {
         if idle.is_some_and(|period| period.polls) || (resting && takes_input_itself(machine)) {
             self.last_poll = Some(now);
         }
-        self.last_poll.take_if(|last| now - *last > clock.cycles(POLL_GAP));
+        self.last_poll
+            .take_if(|last| now - *last > clock.cycles(POLL_GAP));
         if self.last_poll.is_none() || machine.devices.tone().is_some() {
             self.quiet = None;
             return Verdict::Working;
         }
         let (picture, printed) = (machine.picture(), timeline.printed());
-        self.quiet.take_if(|quiet| quiet.picture != picture || quiet.printed != printed);
+        self.quiet
+            .take_if(|quiet| quiet.picture != picture || quiet.printed != printed);
         let quiet = self.quiet.get_or_insert(Quiet {
             since: now,
             effort: timeline.effort(),

@@ -71,7 +71,12 @@ pub fn fingerprint(machine: &Machine) -> Hash {
 }
 
 /// The script that replays a timeline up to where it stands.
-pub fn write(recipe: &Recipe, program: Hash, files: &BTreeMap<String, Hash>, timeline: &Timeline) -> String {
+pub fn write(
+    recipe: &Recipe,
+    program: Hash,
+    files: &BTreeMap<String, Hash>,
+    timeline: &Timeline,
+) -> String {
     let mut fields = vec![
         Field::Format,
         Field::Timing(TIMING_VERSION),
@@ -85,7 +90,11 @@ pub fn write(recipe: &Recipe, program: Hash, files: &BTreeMap<String, Hash>, tim
     ];
     fields.extend(recipe.dos_version.map(Field::Dos));
     fields.push(Field::Program(program));
-    fields.extend(files.iter().map(|(name, hash)| Field::File(name.clone(), *hash)));
+    fields.extend(
+        files
+            .iter()
+            .map(|(name, hash)| Field::File(name.clone(), *hash)),
+    );
 
     let mut lines = vec!["# Replay this with: lab86 PROGRAM -x FILE".to_string()];
     lines.extend(fields.iter().map(|field| format!("recording {field}")));
@@ -155,10 +164,12 @@ fn address(arguments: &mut Arguments) -> Result<FarPtr, Fault> {
 }
 
 fn direction(arguments: &mut Arguments) -> Result<bool, Fault> {
-    arguments.required("`down` or `up`", |word| match word.to_lowercase().as_str() {
-        "down" => Some(true),
-        "up" => Some(false),
-        _ => None,
+    arguments.required("`down` or `up`", |word| {
+        match word.to_lowercase().as_str() {
+            "down" => Some(true),
+            "up" => Some(false),
+            _ => None,
+        }
     })
 }
 
@@ -174,7 +185,9 @@ impl Field {
             "timing" => Self::Timing(parsed(arguments, "a version")?),
             "seed" => Self::Seed(parsed(arguments, "a number")?),
             "start" => Self::Start(arguments.required("a time from 1980 to 2099", |word| {
-                word.parse().ok().filter(|time: &DateTime| (1980..2100).contains(&time.year()))
+                word.parse()
+                    .ok()
+                    .filter(|time: &DateTime| (1980..2100).contains(&time.year()))
             })?),
             "cpu" => Self::Cpu(arguments.required("8086+, 8086 or 386", Recipe::model_named)?),
             "hertz" => Self::Hertz(arguments.required("the clock's rate", |word| {
@@ -182,11 +195,17 @@ impl Field {
             })?),
             "dos" => Self::Dos(parsed(arguments, "a version such as 3.30")?),
             "stdin" => Self::Stdin(arguments.required("keyboard, text or raw", |word| {
-                Some(STDIN_MODES.iter().find(|mode| mode.0.eq_ignore_ascii_case(word))?.1)
+                Some(
+                    STDIN_MODES
+                        .iter()
+                        .find(|mode| mode.0.eq_ignore_ascii_case(word))?
+                        .1,
+                )
             })?),
             "name" => Self::Name(arguments.text()?),
             "arguments" => {
-                let words = std::iter::from_fn(|| (!arguments.is_empty()).then(|| arguments.text()));
+                let words =
+                    std::iter::from_fn(|| (!arguments.is_empty()).then(|| arguments.text()));
                 Self::Arguments(words.collect::<Result<_, _>>()?)
             }
             "program" => Self::Program(hash(arguments)?),
@@ -213,7 +232,9 @@ impl fmt::Display for Field {
             Self::Name(name) => write!(out, "name {}", quote(name)),
             Self::Arguments(words) => {
                 write!(out, "arguments")?;
-                words.iter().try_for_each(|word| write!(out, " {}", quote(word)))
+                words
+                    .iter()
+                    .try_for_each(|word| write!(out, " {}", quote(word)))
             }
             Self::Program(hash) => write!(out, "program {}", hex_digits(hash)),
             Self::File(name, hash) => write!(out, "file {} {}", quote(name), hex_digits(hash)),
@@ -258,7 +279,9 @@ impl Moment {
                 let fault = arguments.expected("bytes as text, with \\xNN for those above 7Fh");
                 let text = arguments.text()?;
                 let bytes: Option<Vec<u8>> = text.chars().map(|c| c.try_into().ok()).collect();
-                Self::Stdin(Piped::Bytes(bytes.filter(|bytes| !bytes.is_empty()).ok_or(fault)?))
+                Self::Stdin(Piped::Bytes(
+                    bytes.filter(|bytes| !bytes.is_empty()).ok_or(fault)?,
+                ))
             }
             "end" => Self::End(hash(arguments)?),
             _ => return Err(unknown),
@@ -281,11 +304,20 @@ impl fmt::Display for Moment {
                 Input::Character(code) => write!(out, "character {code}"),
                 Input::MouseMove { x, y } => write!(out, "move {x} {y}"),
                 Input::MouseButton { button, down } => {
-                    write!(out, "button {} {}", way(down), format!("{button:?}").to_lowercase())
+                    write!(
+                        out,
+                        "button {} {}",
+                        way(down),
+                        format!("{button:?}").to_lowercase()
+                    )
                 }
             },
-            Self::Event(Event::SetRegister(register, value)) => write!(out, "set {register} {value}"),
-            Self::Event(Event::SetMemory(at, bytes)) => write!(out, "poke {at} {}", hex_digits(bytes)),
+            Self::Event(Event::SetRegister(register, value)) => {
+                write!(out, "set {register} {value}")
+            }
+            Self::Event(Event::SetMemory(at, bytes)) => {
+                write!(out, "poke {at} {}", hex_digits(bytes))
+            }
             Self::Event(Event::Call(target)) => write!(out, "call {target}"),
             Self::Event(Event::Unwind(depth)) => write!(out, "return {depth}"),
             Self::Stdin(Piped::Bytes(bytes)) => write!(out, "stdin \"{}\"", bytes.escape_ascii()),

@@ -9,7 +9,7 @@ use super::diagnostics::Diagnostic;
 use super::outside::{Attention, Situation};
 use super::patience::{self, Verdict};
 use super::session::{Mode, Session};
-use super::trouble::{Trouble};
+use super::trouble::Trouble;
 use crate::cpu::{FrameKind, Mark};
 use crate::display::printable;
 use crate::machine::{Event, Leg, LegKind, Machine, Stride};
@@ -94,7 +94,12 @@ impl Goal<'_> {
 
 impl Session<'_> {
     pub(super) fn run(&mut self, goal: &mut Goal) -> Stop {
-        if let Some(crash) = self.setup.crash.as_ref().filter(|c| c.at == self.timeline.now()) {
+        if let Some(crash) = self
+            .setup
+            .crash
+            .as_ref()
+            .filter(|c| c.at == self.timeline.now())
+        {
             return Stop::Crashed(crash.clone());
         }
         if patience::halted_for_good(self.machine()) {
@@ -192,7 +197,8 @@ impl Session<'_> {
             return Some(stop);
         }
         let (machine, leg) = (self.timeline.machine(), self.timeline.leg());
-        let reached = (goal.after_leg.as_mut()).is_some_and(|met| met(machine, leg, &mut goal.stride));
+        let reached =
+            (goal.after_leg.as_mut()).is_some_and(|met| met(machine, leg, &mut goal.stride));
         let outdated = self.setup.breakpoints.marks_outdated(leg);
         let stop = self.obstacle(goal);
         if outdated || was_full_screen != self.full_screen {
@@ -218,20 +224,28 @@ impl Session<'_> {
             && let Err(error) = writeln!(file, "{line}")
         {
             self.trace = None;
-            self.outside.warn(&format!("lab86: the trace has stopped: {error}"));
+            self.outside
+                .warn(&format!("lab86: the trace has stopped: {error}"));
         }
         if !self.full_screen && takes_over(machine, leg) {
             self.full_screen = true;
             self.outside.go_full_screen(machine);
         }
         let diagnostics = self.diagnostics.examine(&self.timeline, self.info);
-        let stops = diagnostics.into_iter().filter_map(|found| self.announce(found));
+        let stops = diagnostics
+            .into_iter()
+            .filter_map(|found| self.announce(found));
         stops.last()
     }
 
     fn obstacle(&mut self, goal: &mut Goal) -> Option<Stop> {
         let (machine, leg) = (self.timeline.machine(), self.timeline.leg());
-        if self.setup.call.as_ref().is_some_and(|call| call.is_over(machine)) {
+        if self
+            .setup
+            .call
+            .as_ref()
+            .is_some_and(|call| call.is_over(machine))
+        {
             return Some(Stop::Returned);
         }
         if patience::halted_for_good(machine) {
@@ -265,7 +279,9 @@ impl Session<'_> {
     fn announce(&mut self, found: Diagnostic) -> Option<Stop> {
         let severity = if found.fatal { "error" } else { "warning" };
         let text: Vec<String> = found.text.lines().map(printable).collect();
-        let place = self.file_and_line(found.at).unwrap_or_else(|| found.at.to_string());
+        let place = self
+            .file_and_line(found.at)
+            .unwrap_or_else(|| found.at.to_string());
         let message = format!("{place}: {severity}[{}]: {}", found.id, text.join("\n"));
         if found.fatal {
             let (at, when) = (self.timeline.now(), found.when);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::arguments::{Arguments, Names, Operand};
 use super::commands::{self, Action};
 use super::expression::Fault;
-use super::session::{Session};
+use super::session::Session;
 use super::trouble::{Outcome, Trouble};
 use crate::display::printable;
 use crate::source::DebugInfo;

@@ -68,8 +68,13 @@ pub fn registers_of(cpu: &Cpu) -> (Vec<Register>, Vec<Register>) {
 
 pub fn changed_registers(old: &Cpu, new: &Cpu) -> Vec<Register> {
     let (general, segments) = registers_of(new);
-    let registers = general.into_iter().chain(segments).chain(Flag::ALL.map(Register::Flag));
-    registers.filter(|register| register.read(old) != register.read(new)).collect()
+    let registers = general
+        .into_iter()
+        .chain(segments)
+        .chain(Flag::ALL.map(Register::Flag));
+    registers
+        .filter(|register| register.read(old) != register.read(new))
+        .collect()
 }
 
 pub fn assignments(cpu: &Cpu, registers: &[Register]) -> String {
@@ -77,7 +82,11 @@ pub fn assignments(cpu: &Cpu, registers: &[Register]) -> String {
         Register::Flag(_) => format!("{register}={}", register.read(cpu)),
         _ => format!("{register}={}", hex(register.read(cpu), register.size())),
     };
-    registers.iter().map(assignment).collect::<Vec<_>>().join(" ")
+    registers
+        .iter()
+        .map(assignment)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 impl Session<'_> {
@@ -90,7 +99,11 @@ impl Session<'_> {
 
     pub(super) fn file_and_line(&self, at: FarPtr) -> Option<String> {
         let line = self.info.line_at(at.linear())?;
-        Some(format!("{}:{}", printable(self.info.file_name(line.file)), line.number))
+        Some(format!(
+            "{}:{}",
+            printable(self.info.file_name(line.file)),
+            line.number
+        ))
     }
 
     /// Such as `Board+2`.
@@ -116,7 +129,9 @@ impl Session<'_> {
     pub(super) fn who_is(&self, at: FarPtr) -> String {
         let program = self.where_is(self.machine().program_place());
         match Machine::is_rom(at) {
-            true if self.machine().serving_interrupt() => format!("the BIOS, interrupting {program}"),
+            true if self.machine().serving_interrupt() => {
+                format!("the BIOS, interrupting {program}")
+            }
             true => format!("the BIOS or DOS, called at {program}"),
             false => self.where_is(at),
         }
@@ -137,7 +152,10 @@ impl Session<'_> {
     pub(super) fn instruction_line(&self, at: FarPtr) -> (String, u16) {
         const SHOWN_BYTES: u16 = 8;
         let Disassembly { length, text, .. } = self.disassemble(at);
-        let bytes = self.machine().memory.read_bytes(at, length.min(SHOWN_BYTES).into());
+        let bytes = self
+            .machine()
+            .memory
+            .read_bytes(at, length.min(SHOWN_BYTES).into());
         let bytes: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
         let prefix = self.paint(&format!("{at}  {bytes:<12}"), Color::DarkGrey);
         (format!("{prefix}  {text}"), length)
@@ -154,7 +172,10 @@ impl Session<'_> {
         }
         match notes.is_empty() {
             true => line,
-            false => format!("{line}  {}", self.paint(&format!("; {}", notes.join("; ")), Color::Green)),
+            false => format!(
+                "{line}  {}",
+                self.paint(&format!("; {}", notes.join("; ")), Color::Green)
+            ),
         }
     }
 
@@ -181,15 +202,25 @@ impl Session<'_> {
         let cpu = &self.machine().cpu;
         let text = (!self.machine().in_rom()).then(|| self.disassemble(cpu.code()).text)?;
         let (mut registers, _) = registers_of(cpu);
-        registers.extend([Register::Segment(Seg::DS), Register::Segment(Seg::ES), Register::Flags]);
+        registers.extend([
+            Register::Segment(Seg::DS),
+            Register::Segment(Seg::ES),
+            Register::Flags,
+        ]);
         let place = self.file_and_line(cpu.code()).unwrap_or_default();
-        let line = format!("{}  {text:<32} {}  {place}", cpu.code(), assignments(cpu, &registers));
+        let line = format!(
+            "{}  {text:<32} {}  {place}",
+            cpu.code(),
+            assignments(cpu, &registers)
+        );
         Some(line.trim_end().into())
     }
 
     pub(super) fn show_displays(&mut self) {
         for (number, display) in (1..).zip(self.setup.displays.clone()) {
-            let text = self.evaluation(&display).unwrap_or_else(|fault| fault.message);
+            let text = self
+                .evaluation(&display)
+                .unwrap_or_else(|fault| fault.message);
             self.say(&format!("  {number}: {text}"));
         }
     }
@@ -235,7 +266,11 @@ impl Session<'_> {
         let mut shown = shown.to_vec();
         shown.sort_by_key(|access| access.address);
         let number = |byte: fn(&Access) -> u8| -> String {
-            shown.iter().rev().map(|access| format!("{:02X}", byte(access))).collect()
+            shown
+                .iter()
+                .rev()
+                .map(|access| format!("{:02X}", byte(access)))
+                .collect()
         };
         let place = self.memory_name(shown[0].address);
         match shown[0].written {
@@ -265,14 +300,26 @@ impl Session<'_> {
         let ram = self.machine().memory.ram();
         let tops = [before.cpu.stack(), self.machine().cpu.stack()].map(FarPtr::linear);
         let on_stack = |address: u32| {
-            let named = self.info.symbol_at(address).is_some_and(|(s, _)| s.length <= 4);
-            !named && tops.iter().any(|&top| (top.saturating_sub(STACK_LITTER)..top).contains(&address))
+            let named = self
+                .info
+                .symbol_at(address)
+                .is_some_and(|(s, _)| s.length <= 4);
+            !named
+                && tops
+                    .iter()
+                    .any(|&top| (top.saturating_sub(STACK_LITTER)..top).contains(&address))
         };
-        let blocks = PROGRAM_MEMORY.step_by(BLOCK).map(|start| start..start + BLOCK);
+        let blocks = PROGRAM_MEMORY
+            .step_by(BLOCK)
+            .map(|start| start..start + BLOCK);
         let mut changes = Vec::new();
         let mut told = 0;
-        for address in blocks.filter(|b| ram[b.clone()] != before.memory[b.clone()]).flatten() {
-            if address < told || ram[address] == before.memory[address] || on_stack(address as u32) {
+        for address in blocks
+            .filter(|b| ram[b.clone()] != before.memory[b.clone()])
+            .flatten()
+        {
+            if address < told || ram[address] == before.memory[address] || on_stack(address as u32)
+            {
                 continue;
             }
             if changes.len() == MOST_CHANGES {
@@ -280,7 +327,11 @@ impl Session<'_> {
                 break;
             }
             let (start, size) = element(self.info.symbol_at(address as u32), address);
-            let value: String = ram[start..start + size].iter().rev().map(|b| format!("{b:02X}")).collect();
+            let value: String = ram[start..start + size]
+                .iter()
+                .rev()
+                .map(|b| format!("{b:02X}"))
+                .collect();
             changes.push(format!("[{}]={value}", self.memory_name(start as u32)));
             told = start + size;
         }
@@ -290,7 +341,10 @@ impl Session<'_> {
 
 /// The start and size of the declared element that holds a byte.
 fn element(symbol: Option<(&Symbol, u32)>, address: usize) -> (usize, usize) {
-    let size = symbol.and_then(|(symbol, _)| symbol.size).map_or(1, usize::from).max(1);
+    let size = symbol
+        .and_then(|(symbol, _)| symbol.size)
+        .map_or(1, usize::from)
+        .max(1);
     let offset = symbol.map_or(0, |(_, offset)| offset as usize);
     (address - offset % size, size)
 }

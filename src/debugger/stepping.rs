@@ -74,7 +74,12 @@ impl Session<'_> {
             if !matches!(stop, Stop::Reached) {
                 return stop;
             }
-            if let Some(stop) = self.outside.impatient().then(|| self.attend(false)).flatten() {
+            if let Some(stop) = self
+                .outside
+                .impatient()
+                .then(|| self.attend(false))
+                .flatten()
+            {
                 return stop;
             }
         }

@@ -4,15 +4,18 @@ use super::breakpoints::{Cause, Hit};
 use super::outside::Attention;
 use super::run::{Crash, Stop};
 use super::session::{Mode, Session};
-use super::trouble::{Outcome, Trouble};
 use super::show::Snapshot;
+use super::trouble::{Outcome, Trouble};
 use crate::cpu::FrameKind;
 use crate::services::Ending;
 
 impl Session<'_> {
     /// For commands that drive the program: silent, unless something else stopped it.
     pub(super) fn conclude(&mut self, stop: Stop) -> Outcome {
-        let expected = matches!(stop, Stop::Reached | Stop::Waiting | Stop::Returned | Stop::Ended);
+        let expected = matches!(
+            stop,
+            Stop::Reached | Stop::Waiting | Stop::Returned | Stop::Ended
+        );
         if matches!(stop, Stop::Reached | Stop::Waiting) {
             self.settle();
         }
@@ -66,7 +69,8 @@ impl Session<'_> {
         };
         self.tell(&line);
         if let Some(fault) = &hit.fault {
-            self.outside.warn(&format!("the condition of {id} has no value: {fault}"));
+            self.outside
+                .warn(&format!("the condition of {id} has no value: {fault}"));
         }
     }
 

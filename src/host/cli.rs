@@ -154,12 +154,16 @@ impl Cli {
 }
 
 pub fn is_junit(report: &std::path::Path) -> bool {
-    report.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xml"))
+    report
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("xml"))
 }
 
 fn report(name: &str) -> Result<PathBuf, &'static str> {
     let known = is_junit(name.as_ref()) || name.to_lowercase().ends_with(".json");
-    known.then(|| name.into()).ok_or("end the name with .xml for JUnit or .json for Gradescope")
+    known
+        .then(|| name.into())
+        .ok_or("end the name with .xml for JUnit or .json for Gradescope")
 }
 
 fn model(name: &str) -> Result<Model, &'static str> {

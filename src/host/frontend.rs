@@ -45,7 +45,8 @@ pub fn open_drive(cli: &Cli) -> Result<HostDrive, String> {
 impl Frontend<'_> {
     pub fn boot(&mut self) -> Result<Machine, String> {
         let name = self.cli.program.clone().unwrap_or_default();
-        Machine::boot(self.recipe, self.image, self).map_err(|error| format!("{}: {error}", name.display()))
+        Machine::boot(self.recipe, self.image, self)
+            .map_err(|error| format!("{}: {error}", name.display()))
     }
 }
 
@@ -111,7 +112,9 @@ impl Outside for Frontend<'_> {
             self.streams.flush();
         }
         let symbols = &mut self.symbols;
-        let reader = self.prompt.get_or_insert_with(|| Prompt::new(std::mem::take(symbols)));
+        let reader = self
+            .prompt
+            .get_or_insert_with(|| Prompt::new(std::mem::take(symbols)));
         loop {
             let attentions = [
                 self.stage.frame(situation.machine),
@@ -155,7 +158,9 @@ impl Outside for Frontend<'_> {
     fn reconcile(&mut self, drive: &Drive) {
         for path in self.drive.reconcile(drive) {
             let name = printable(&path);
-            self.warn(&format!("lab86: {name} could not be put back as it was at this point"));
+            self.warn(&format!(
+                "lab86: {name} could not be put back as it was at this point"
+            ));
         }
     }
 

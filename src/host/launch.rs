@@ -45,7 +45,10 @@ pub fn main() -> u8 {
         }
     };
     dispatch(&cli).unwrap_or_else(|message| {
-        Streams::new().line(Stream::Error, &format!("lab86: {}", printable_lines(&message)));
+        Streams::new().line(
+            Stream::Error,
+            &format!("lab86: {}", printable_lines(&message)),
+        );
         Trouble::CANNOT_GO_ON
     })
 }
@@ -78,7 +81,15 @@ fn launch(cli: &Cli, path: &Path) -> Result<u8, String> {
             // A submission that does not assemble still gets a report, which says why.
             let failure = Some(printable_lines(&message));
             let (name, output) = ("The program loads".into(), String::new());
-            write_reports(cli, &[report::TestResult { name, points: 0.0, failure, output }])?;
+            write_reports(
+                cli,
+                &[report::TestResult {
+                    name,
+                    points: 0.0,
+                    failure,
+                    output,
+                }],
+            )?;
             return Err(message);
         }
     };
@@ -97,7 +108,9 @@ fn launch(cli: &Cli, path: &Path) -> Result<u8, String> {
 fn run(cli: &Cli, mut program: Program, scripts: &[(String, String)]) -> Result<u8, String> {
     let pipe = standard_input(cli)?;
     let mut recipe = recipe(cli, program.name, pipe.is_some());
-    let headers = scripts.iter().filter(|(_, text)| recording::apply_header(text, &mut recipe));
+    let headers = scripts
+        .iter()
+        .filter(|(_, text)| recording::apply_header(text, &mut recipe));
     let replaying = headers.count() > 0;
     let names = program.info.symbols().iter().filter(|_| cli.debug);
     let mut frontend = Frontend {
@@ -115,7 +128,9 @@ fn run(cli: &Cli, mut program: Program, scripts: &[(String, String)]) -> Result<
         isolated: false,
     };
     let machine = frontend.boot()?;
-    program.info.relocate(machine.dos.program().psp, machine.dos.program().is_com);
+    program
+        .info
+        .relocate(machine.dos.program().psp, machine.dos.program().is_com);
     let script = match Script::parse(scripts, &program.info) {
         Ok(script) if script.has_tests() && cli.record.is_some() => {
             return Err("--record cannot follow a sheet's tests; leave one of them out".into());
@@ -142,11 +157,16 @@ fn run(cli: &Cli, mut program: Program, scripts: &[(String, String)]) -> Result<
     write_reports(cli, &results)?;
     if let Some(path) = &cli.record {
         let (hash, files) = (frontend.program_hash(), frontend.drive.files_read());
-        save(path, recording::write(&recipe, hash, files, &timeline).as_bytes())?;
+        save(
+            path,
+            recording::write(&recipe, hash, files, &timeline).as_bytes(),
+        )?;
     }
     let ended = timeline.machine().ending.is_some() || status == Trouble::CANNOT_GO_ON;
     if ended && !cli.debug && !cli.scripted() {
-        frontend.stage.linger(timeline.machine(), || frontend.signals.pending());
+        frontend
+            .stage
+            .linger(timeline.machine(), || frontend.signals.pending());
     }
     if frontend.streams.broken == Some(Trouble::CANNOT_GO_ON) {
         status = Trouble::CANNOT_GO_ON;
@@ -204,9 +224,14 @@ fn start_time(seed: u64, present: bool) -> DateTime {
 fn standard_input(cli: &Cli) -> Result<Option<Pipe>, String> {
     if let Some(path) = &cli.stdin {
         if path.is_dir() {
-            return Err(format!("{} is a folder; --stdin needs a file", path.display()));
+            return Err(format!(
+                "{} is a folder; --stdin needs a file",
+                path.display()
+            ));
         }
-        return Ok(Some(Pipe::new(File::open(path).map_err(|error| unreadable(path, &error))?)));
+        return Ok(Some(Pipe::new(
+            File::open(path).map_err(|error| unreadable(path, &error))?,
+        )));
     }
     // A script that types would otherwise find the program at the end of its input already.
     let absent = cli.scripted() && stdin_is_device();
@@ -217,7 +242,10 @@ fn standard_input(cli: &Cli) -> Result<Option<Pipe>, String> {
 fn stdin_is_device() -> bool {
     use std::os::fd::AsFd;
     use std::os::unix::fs::FileTypeExt;
-    let kind = stdin().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
+    let kind = stdin()
+        .as_fd()
+        .try_clone_to_owned()
+        .and_then(|fd| File::from(fd).metadata());
     kind.is_ok_and(|kind| kind.file_type().is_char_device())
 }
 
@@ -247,20 +275,33 @@ fn check_destinations(cli: &Cli) -> Result<(), String> {
         let name = path.display();
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
-            return Err(format!("{name} is this run's input, and would be lost; pick another name"));
+            return Err(format!(
+                "{name} is this run's input, and would be lost; pick another name"
+            ));
         } else if path.is_dir() || !folder.is_dir() {
-            return Err(format!("cannot write {name}; name a file in a folder that exists"));
+            return Err(format!(
+                "cannot write {name}; name a file in a folder that exists"
+            ));
         }
     }
     Ok(())
 }
 
 fn write_reports(cli: &Cli, results: &[report::TestResult]) -> Result<(), String> {
-    let suite = cli.program.as_deref().and_then(Path::file_name).unwrap_or_default();
-    cli.report.iter().try_for_each(|path| match cli::is_junit(path) {
-        true => save(path, report::junit(&suite.to_string_lossy(), results).as_bytes()),
-        false => save(path, report::gradescope(results).as_bytes()),
-    })
+    let suite = cli
+        .program
+        .as_deref()
+        .and_then(Path::file_name)
+        .unwrap_or_default();
+    cli.report
+        .iter()
+        .try_for_each(|path| match cli::is_junit(path) {
+            true => save(
+                path,
+                report::junit(&suite.to_string_lossy(), results).as_bytes(),
+            ),
+            false => save(path, report::gradescope(results).as_bytes()),
+        })
 }
 
 fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {

@@ -22,7 +22,10 @@ pub struct Pacer {
 impl Pacer {
     /// Sleeps until real time has caught up with the machine.
     pub fn keep_pace(&mut self, machine: &Machine) {
-        let (real, emulated) = (Instant::now(), machine.devices.clock.duration(machine.now()));
+        let (real, emulated) = (
+            Instant::now(),
+            machine.devices.clock.duration(machine.now()),
+        );
         let spans = |(real_start, start)| Some((real - real_start, emulated.checked_sub(start)?));
         match self.anchor.and_then(spans) {
             Some((passed, run)) if passed.abs_diff(run) <= LARGEST_GAP => {
@@ -59,7 +62,8 @@ impl InputQueue {
     }
 
     pub fn has_key(&self) -> bool {
-        let types = |input: &Input| matches!(input, Input::Key { down: true, .. } | Input::Character(_));
+        let types =
+            |input: &Input| matches!(input, Input::Key { down: true, .. } | Input::Character(_));
         self.inputs.iter().any(types)
     }
 

@@ -18,10 +18,17 @@ pub struct Errand<Request, Reply> {
 
 impl<Request: Send + 'static, Reply: Default + Send + 'static> Errand<Request, Reply> {
     /// `prepare` runs on the new thread, and gives the function that does the work.
-    pub fn start<Work: FnMut(Request) -> Reply>(prepare: impl FnOnce() -> Work + Send + 'static) -> Self {
+    pub fn start<Work: FnMut(Request) -> Reply>(
+        prepare: impl FnOnce() -> Work + Send + 'static,
+    ) -> Self {
         let (requests, inbox) = channel();
         let (outbox, replies) = channel();
-        std::thread::spawn(move || inbox.iter().map(prepare()).try_for_each(|reply| outbox.send(reply)));
+        std::thread::spawn(move || {
+            inbox
+                .iter()
+                .map(prepare())
+                .try_for_each(|reply| outbox.send(reply))
+        });
         Self {
             requests,
             replies,
@@ -70,7 +77,11 @@ impl Pipe {
                 Some(bytes) => self.buffer = bytes.into(),
             }
         }
-        let line_end = self.buffer.iter().take(limit).position(|&byte| byte == b'\n');
+        let line_end = self
+            .buffer
+            .iter()
+            .take(limit)
+            .position(|&byte| byte == b'\n');
         match line_end.map_or(limit.max(1).min(self.buffer.len()), |end| end + 1) {
             0 => Piped::End,
             length => Piped::Bytes(self.buffer.drain(..length).collect()),

@@ -22,7 +22,11 @@ pub struct Program {
 impl Program {
     pub fn find(path: &Path) -> Result<Self, String> {
         let shown = path.display();
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         let plain = |image, info| Self {
             name: name.clone(),
             image,
@@ -32,18 +36,28 @@ impl Program {
         let builtin = source::builtin(&path.to_string_lossy());
         let ending = path.extension().unwrap_or_default();
         match (path.metadata(), builtin) {
-            (Ok(file), _) if !file.is_file() => {
-                Err(format!("{shown} is not a file; name a .COM, an .EXE or a NASM .asm"))
-            }
-            (Ok(_), _) if SOURCE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) => {
+            (Ok(file), _) if !file.is_file() => Err(format!(
+                "{shown} is not a file; name a .COM, an .EXE or a NASM .asm"
+            )),
+            (Ok(_), _)
+                if SOURCE_ENDINGS
+                    .iter()
+                    .any(|known| ending.eq_ignore_ascii_case(known)) =>
+            {
                 let built = source::assemble(path)?;
                 Ok(Self {
-                    name: Path::new(&name).with_extension("com").to_string_lossy().into(),
+                    name: Path::new(&name)
+                        .with_extension("com")
+                        .to_string_lossy()
+                        .into(),
                     warnings: built.warnings,
                     ..plain(built.image, built.info)
                 })
             }
-            (Ok(_), _) => Ok(plain(read(path)?, source::linker_map(path).unwrap_or_default())),
+            (Ok(_), _) => Ok(plain(
+                read(path)?,
+                source::linker_map(path).unwrap_or_default(),
+            )),
             (Err(_), Some(game)) => Ok(plain(game.image.into(), game.info())),
             (Err(error), None) if error.kind() == ErrorKind::NotFound => Err(match twin(path) {
                 Some(twin) => format!("there is no file {shown}; did you mean {twin}?"),
@@ -59,7 +73,8 @@ impl Program {
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {
     let mut image = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut image));
+    let read =
+        File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut image));
     match read.map_err(|error| unreadable(path, &error))? as u64 > LARGEST_FILE {
         true => Err(format!(
             "{} is too large: over 64 MiB, and a DOS program must fit in 640 KiB; check that it \
@@ -71,7 +86,10 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 pub fn unreadable(path: &Path, error: &std::io::Error) -> String {
-    format!("cannot read {}: {error}; check its name and permissions", path.display())
+    format!(
+        "cannot read {}: {error}; check its name and permissions",
+        path.display()
+    )
 }
 
 /// A file that DOS would have found: in another letter case, or with the ending left out.
@@ -79,7 +97,12 @@ fn twin(path: &Path) -> Option<String> {
     let wanted = path.file_name()?.to_str()?;
     let names = ["", ".com", ".exe", ".asm"].map(|ending| format!("{wanted}{ending}"));
     let folder = Path::new(".").join(path.parent()?);
-    let files = folder.read_dir().ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    let found = files.filter(|file| names.iter().any(|name| name.eq_ignore_ascii_case(file))).min()?;
+    let files = folder
+        .read_dir()
+        .ok()?
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let found = files
+        .filter(|file| names.iter().any(|name| name.eq_ignore_ascii_case(file)))
+        .min()?;
     Some(path.with_file_name(found).display().to_string())
 }

@@ -66,7 +66,10 @@ fn editor(symbols: Vec<String>) -> Option<Editor<Words, MemHistory>> {
 
 fn piped_line() -> Reply {
     let (mut input, mut line) = (stdin().lock(), Vec::new());
-    let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+    let length = input
+        .by_ref()
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut line);
     if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
         input.skip_until(b'\n').ok();
     }
@@ -86,11 +89,17 @@ struct Words {
 impl Completer for Words {
     type Candidate = String;
 
-    fn complete(&self, line: &str, end: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        end: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let line = &line[..end];
         let first_word = line.trim_start();
         let on_command = !first_word.contains(' ');
-        let in_word = |c: char| c.is_alphanumeric() || "._@?$".contains(c) || (on_command && c == '-');
+        let in_word =
+            |c: char| c.is_alphanumeric() || "._@?$".contains(c) || (on_command && c == '-');
         let start = line.trim_end_matches(in_word).len();
         let mut words: Vec<String> = match on_command || first_word.starts_with("help ") {
             true => command_names().map(String::from).collect(),

@@ -26,7 +26,12 @@ impl Signals {
         if !debugging {
             // If the first goes unheard, as when a write to a pipe is stuck, a second one works.
             let status = Trouble::INTERRUPTED.into();
-            flag::register_conditional_shutdown(consts::SIGINT, status, signals.interrupted.clone()).ok();
+            flag::register_conditional_shutdown(
+                consts::SIGINT,
+                status,
+                signals.interrupted.clone(),
+            )
+            .ok();
         }
         flag::register(consts::SIGINT, signals.interrupted.clone()).ok();
         for signal in ENDING_SIGNALS {

@@ -142,7 +142,9 @@ impl Stage {
             match event {
                 ViewEvent::Closed => return Some(Attention::Leave(0)),
                 ViewEvent::Interrupt => attention = Some(Attention::BreakIn),
-                ViewEvent::Input(Input::Key { code, down }) if self.debugging && code == BREAK_IN_KEY => {
+                ViewEvent::Input(Input::Key { code, down })
+                    if self.debugging && code == BREAK_IN_KEY =>
+                {
                     attention = attention.or(down.then_some(Attention::BreakIn));
                 }
                 ViewEvent::Input(input) => self.inputs.push(input),
@@ -162,7 +164,8 @@ impl Stage {
             if self.printed != picture && streams.is_terminal(Stream::Output) {
                 // Ahead of the lines that have been held back, which tell of the stop.
                 let drawn = picture.iter().filter(|picture| has_drawing(picture));
-                drawn.for_each(|picture| streams.first(terminal::print_picture(picture).trim_end()));
+                drawn
+                    .for_each(|picture| streams.first(terminal::print_picture(picture).trim_end()));
             }
             self.printed = picture;
         }
@@ -188,7 +191,10 @@ impl Stage {
     }
 
     fn lend_terminal(&mut self, wants_input: bool, streams: &mut Streams) {
-        let running_for = self.running_since.get_or_insert_with(Instant::now).elapsed();
+        let running_for = self
+            .running_since
+            .get_or_insert_with(Instant::now)
+            .elapsed();
         match self.place {
             _ if self.lent.is_some() => {}
             Place::Terminal if !self.debugging || running_for > BRIEF_RUN => {

@@ -48,7 +48,10 @@ impl Streams {
         if to_terminal && self.held.is_some() {
             return;
         }
-        if let Some(&last) = bytes.last().filter(|_| stream == Stream::Output || to_terminal) {
+        if let Some(&last) = bytes
+            .last()
+            .filter(|_| stream == Stream::Output || to_terminal)
+        {
             self.mid_line = last != b'\n';
         }
         match to_terminal {
@@ -75,7 +78,9 @@ impl Streams {
 
     /// A line for stdout that goes ahead of those held back.
     pub fn first(&mut self, line: &str) {
-        self.held.get_or_insert_default().insert(0, (Stream::Output, line.into()));
+        self.held
+            .get_or_insert_default()
+            .insert(0, (Stream::Output, line.into()));
     }
 
     pub fn end_line(&mut self) {
@@ -125,7 +130,11 @@ impl Streams {
             Err(error) => {
                 self.broken = Some(Trouble::CANNOT_GO_ON);
                 let remedy = "make room, or send it elsewhere";
-                writeln!(io::stderr(), "lab86: cannot write the output: {error}; {remedy}").ok();
+                writeln!(
+                    io::stderr(),
+                    "lab86: cannot write the output: {error}; {remedy}"
+                )
+                .ok();
             }
         }
     }

@@ -62,7 +62,9 @@ impl Log {
     }
 
     pub fn recorded(&self, cursor: Cursor) -> impl Iterator<Item = &Entry> {
-        let kept = self.entries.range(..cursor.entries - self.forgotten_entries);
+        let kept = self
+            .entries
+            .range(..cursor.entries - self.forgotten_entries);
         self.archive.iter().flatten().chain(kept)
     }
 
@@ -94,7 +96,9 @@ impl Log {
     }
 
     pub fn forget_before(&mut self, cursor: Cursor) {
-        let old = self.entries.drain(..cursor.entries - self.forgotten_entries);
+        let old = self
+            .entries
+            .drain(..cursor.entries - self.forgotten_entries);
         if let Some(archive) = &mut self.archive {
             archive.extend(old.filter(|entry| !matches!(entry.what, Logged::Drive(_))));
         }

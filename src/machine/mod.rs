@@ -102,7 +102,9 @@ impl Machine {
 
     /// The little-endian number of up to four bytes at this address.
     pub fn number_at(&self, at: FarPtr, size: u8) -> u32 {
-        let bytes = (0..size.into()).rev().map(|n| self.memory.read8(at.plus(n)));
+        let bytes = (0..size.into())
+            .rev()
+            .map(|n| self.memory.read8(at.plus(n)));
         bytes.fold(0, |number, byte| number << 8 | u32::from(byte))
     }
 

@@ -198,7 +198,13 @@ impl Runner {
     }
 
     /// Runs one leg, which ends no later than the first boundary at or after `until`.
-    pub fn run(&mut self, machine: &mut Machine, world: &mut dyn World, until: u64, stride: Stride) {
+    pub fn run(
+        &mut self,
+        machine: &mut Machine,
+        world: &mut dyn World,
+        until: u64,
+        stride: Stride,
+    ) {
         let (now, instructions) = (machine.now(), machine.cpu.instructions);
         let deadline = machine.devices.next_deadline();
         let until = until.min(deadline).max(now + 1);
@@ -208,7 +214,8 @@ impl Runner {
             self.begin(machine, LegKind::Interrupt);
             let vector = machine.devices.acknowledge();
             self.engine.set_tracing(stride.traced);
-            self.engine.interrupt(&mut machine.cpu, machine.memory.ram_mut(), vector);
+            self.engine
+                .interrupt(&mut machine.cpu, machine.memory.ram_mut(), vector);
             self.collect_from_engine();
             self.idle.device_changed(now);
         } else if machine.cpu.halted {
@@ -233,7 +240,13 @@ impl Runner {
         }
     }
 
-    fn execute(&mut self, machine: &mut Machine, world: &mut dyn World, until: u64, stride: Stride) {
+    fn execute(
+        &mut self,
+        machine: &mut Machine,
+        world: &mut dyn World,
+        until: u64,
+        stride: Stride,
+    ) {
         let probing = self.idle.probing(machine);
         if let Some(trap) = firmware::trap_at(machine.memory.ram(), machine.cpu.code().linear()) {
             self.begin(machine, LegKind::Service);
@@ -259,7 +272,12 @@ impl Runner {
             wait_states: 0,
         };
         self.engine.set_tracing(stride.traced);
-        self.engine.run(&mut machine.cpu, machine.memory.ram_mut(), &mut board, limits);
+        self.engine.run(
+            &mut machine.cpu,
+            machine.memory.ram_mut(),
+            &mut board,
+            limits,
+        );
         machine.cpu.cycles += board.wait_states;
         self.collect_from_engine();
     }

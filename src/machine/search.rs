@@ -98,10 +98,16 @@ impl Timeline {
         mut after: impl FnMut(Note, &Machine, &Leg),
     ) -> Option<()> {
         let mut spare = self.spare(&search, 0);
-        self.scan(&mut spare, self.now(), &search, before, |note, machine, leg| {
-            after(note, machine, leg);
-            false
-        })
+        self.scan(
+            &mut spare,
+            self.now(),
+            &search,
+            before,
+            |note, machine, leg| {
+                after(note, machine, leg);
+                false
+            },
+        )
     }
 
     fn spare(&self, search: &Search, cycles: u64) -> Player {

@@ -49,7 +49,8 @@ impl Player {
         }
         let cursor = &mut self.cursor;
         let mut world = Replay { log, cursor, now };
-        self.runner.run(&mut self.machine, &mut world, until, stride);
+        self.runner
+            .run(&mut self.machine, &mut world, until, stride);
     }
 
     fn due_event<'a>(&self, log: &'a Log) -> Option<&'a Event> {
@@ -214,7 +215,11 @@ impl Timeline {
 
     pub fn bookmark(&self) -> Bookmark {
         let near = self.history.before(self.now());
-        Bookmark(Checkpoint::of(self.machine(), self.player.cursor, Some(near)))
+        Bookmark(Checkpoint::of(
+            self.machine(),
+            self.player.cursor,
+            Some(near),
+        ))
     }
 
     /// Starts afresh from a bookmark, with no past and no future.

@@ -5,7 +5,7 @@ use crate::cpu::{FarPtr, Seg};
 use crate::debugger::arguments::{Arguments, Operand};
 use crate::debugger::breakpoints::{Breakpoint, Trigger};
 use crate::debugger::expression::{Fault, Place};
-use crate::debugger::session::{Session};
+use crate::debugger::session::Session;
 use crate::debugger::trouble::{Outcome, Trouble};
 use crate::display::printable;
 
@@ -13,7 +13,11 @@ const MOST_BREAKPOINTS: usize = 1000;
 
 /// A place in the code.
 pub enum Location {
-    Line { file: String, number: u32, fault: Fault },
+    Line {
+        file: String,
+        number: u32,
+        fault: Fault,
+    },
     Address(Operand),
 }
 
@@ -30,18 +34,31 @@ impl Location {
         match line {
             Some((file, number)) => match info.address_of_line(&file, number) {
                 Err(message) if arguments.names.checked => Err(Fault { message, ..fault }),
-                _ => Ok(Self::Line { file, number, fault }),
+                _ => Ok(Self::Line {
+                    file,
+                    number,
+                    fault,
+                }),
             },
-            None => arguments.expression("an address, a label or FILE:LINE").map(Self::Address),
+            None => arguments
+                .expression("an address, a label or FILE:LINE")
+                .map(Self::Address),
         }
     }
 
     pub fn address(&self, session: &Session) -> Result<FarPtr, Fault> {
         match self {
             Self::Address(operand) => session.code_address(operand),
-            Self::Line { file, number, fault } => {
+            Self::Line {
+                file,
+                number,
+                fault,
+            } => {
                 let address = session.info.address_of_line(file, *number);
-                address.map_err(|message| Fault { message, ..fault.clone() })
+                address.map_err(|message| Fault {
+                    message,
+                    ..fault.clone()
+                })
             }
         }
     }
@@ -49,7 +66,9 @@ impl Location {
 
 fn condition(arguments: &mut Arguments) -> Result<Option<Operand>, Fault> {
     let conditional = arguments.keyword("if");
-    conditional.then(|| arguments.expression("a condition")).transpose()
+    conditional
+        .then(|| arguments.expression("a condition"))
+        .transpose()
 }
 
 pub fn set_breakpoint(arguments: &mut Arguments) -> Parsed {
@@ -83,7 +102,10 @@ pub fn watch(arguments: &mut Arguments) -> Parsed {
         let (at, size) = match target.place(&scope) {
             Ok(Place::Memory { at, size }) => (at, size),
             Ok(Place::Register(_)) => (target.address(&scope, Seg::DS)?, 1),
-            Err(_) => (target.address(&scope, Seg::DS)?, target.expr.size(&scope).unwrap_or(1)),
+            Err(_) => (
+                target.address(&scope, Seg::DS)?,
+                target.expr.size(&scope).unwrap_or(1),
+            ),
         };
         let length = session.count_or(length.as_ref(), size.into(), 1 << 20)? as u32;
         session.add_breakpoint(Trigger::Memory { at, length, read }, condition.clone())
@@ -99,8 +121,16 @@ pub fn delete(arguments: &mut Arguments) -> Parsed {
         };
         let wanted = which.value(&session.scope())?;
         let breakpoints = &mut session.setup.breakpoints;
-        if breakpoints.all().iter().all(|known| i64::from(known.id) != wanted) {
-            return Err(which.fault(format!("there is no breakpoint {wanted}; `break` lists them")).into());
+        if breakpoints
+            .all()
+            .iter()
+            .all(|known| i64::from(known.id) != wanted)
+        {
+            return Err(which
+                .fault(format!(
+                    "there is no breakpoint {wanted}; `break` lists them"
+                ))
+                .into());
         }
         breakpoints.retain(|id| i64::from(id) != wanted);
         Ok(())

@@ -6,9 +6,9 @@ use crate::cpu::{Flag, Reg16, Register, Seg};
 use crate::debugger::arguments::{Arguments, quote};
 use crate::debugger::grading::output_text;
 use crate::debugger::script::Meaning;
-use crate::debugger::session::{Session};
-use crate::debugger::trouble::{Outcome, Trouble};
+use crate::debugger::session::Session;
 use crate::debugger::show::hex;
+use crate::debugger::trouble::{Outcome, Trouble};
 use crate::debugger::units::counted;
 use crate::display::{self, printable};
 use crate::services::Ending;
@@ -30,7 +30,9 @@ pub fn test(arguments: &mut Arguments) -> Parsed {
     let points = match arguments.is_empty() {
         true => 1.0,
         false => arguments.required("points, such as 2 or 0.5", |word| {
-            word.parse().ok().filter(|points| (0.0..=MOST_POINTS).contains(points))
+            word.parse()
+                .ok()
+                .filter(|points| (0.0..=MOST_POINTS).contains(points))
         })?,
     };
     Ok(Meaning::Test { name, points })
@@ -64,7 +66,9 @@ pub fn expect(arguments: &mut Arguments) -> Parsed {
         action(move |session| {
             let wanted = count.within(&session.scope(), "the count", 0, i64::MAX)? as u64;
             let found = session.machine().devices.beeps();
-            holds(found == wanted, || format!("expected {}, found {found}", counted(wanted, "beep")))
+            holds(found == wanted, || {
+                format!("expected {}, found {found}", counted(wanted, "beep"))
+            })
         })
     } else if arguments.keyword("preserved") {
         let mut spared = Vec::new();
@@ -75,7 +79,8 @@ pub fn expect(arguments: &mut Arguments) -> Parsed {
         }
         action(move |session| expect_preserved(session, &spared))
     } else {
-        let condition = arguments.expression("an expression, or screen, output, exited, beeps or preserved")?;
+        let condition =
+            arguments.expression("an expression, or screen, output, exited, beeps or preserved")?;
         action(move |session| {
             let scope = session.scope();
             holds(condition.value(&scope)? != 0, || {
@@ -91,13 +96,18 @@ fn expect_screen(session: &Session, text: &str, wanted: bool) -> Outcome {
     holds(found.is_some() == wanted, || {
         let quoted = quote(text);
         if let Some((column, row)) = found {
-            return format!("expected no {quoted} on the screen, found it at column {column}, row {row}");
+            return format!(
+                "expected no {quoted} on the screen, found it at column {column}, row {row}"
+            );
         }
         let Some(rows) = display::text_rows(&session.machine().picture()) else {
             return format!("expected {quoted} on the screen, found a graphics mode");
         };
         let likeness = |row: &String| (strsim::sorensen_dice(row, text) * 1e6) as u32;
-        let numbered = rows.iter().enumerate().filter(|(_, row)| !row.trim().is_empty());
+        let numbered = rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| !row.trim().is_empty());
         match numbered.rev().max_by_key(|(_, row)| likeness(row)) {
             Some((number, row)) => format!(
                 "expected {quoted} on the screen; the nearest is row {number}: {}",
@@ -112,9 +122,17 @@ fn expect_output(session: &Session, text: &str, wanted: bool) -> Outcome {
     let bytes = session.timeline.output();
     holds(output_text(bytes).contains(text) == wanted, || {
         let end = output_text(&bytes[bytes.len().saturating_sub(QUOTED_OUTPUT)..]);
-        let cut = if bytes.len() > QUOTED_OUTPUT { "..." } else { "" };
+        let cut = if bytes.len() > QUOTED_OUTPUT {
+            "..."
+        } else {
+            ""
+        };
         let no = if wanted { "" } else { "no " };
-        format!("expected {no}{} in the output, found {cut}{}", quote(text), quote(&end))
+        format!(
+            "expected {no}{} in the output, found {cut}{}",
+            quote(text),
+            quote(&end)
+        )
     })
 }
 
@@ -128,16 +146,28 @@ fn expect_exit(session: &Session, wanted: Option<i64>) -> Outcome {
         }
         Some(Ending::Interrupted) => "Ctrl-C ended it".into(),
         Some(_) => "it crashed".into(),
-        None => format!("it stands at {}", session.where_is(session.machine().program_place())),
+        None => format!(
+            "it stands at {}",
+            session.where_is(session.machine().program_place())
+        ),
     };
-    let code = wanted.map(|code| format!(" with {code}")).unwrap_or_default();
-    Err(Trouble::Failed(format!("expected the program to have exited{code}, but {found}")))
+    let code = wanted
+        .map(|code| format!(" with {code}"))
+        .unwrap_or_default();
+    Err(Trouble::Failed(format!(
+        "expected the program to have exited{code}, but {found}"
+    )))
 }
 
 fn expect_preserved(session: &Session, spared: &[Register]) -> Outcome {
     let no_call = || Trouble::Error("`expect preserved` needs a `call` before it".into());
     let call = session.setup.call.as_ref().ok_or_else(no_call)?;
-    let unfinished = || Trouble::Failed(format!("expected {} to have returned, but it has not", call.name));
+    let unfinished = || {
+        Trouble::Failed(format!(
+            "expected {} to have returned, but it has not",
+            call.name
+        ))
+    };
     let after = call.after.as_ref().ok_or_else(unfinished)?;
     // What a register would hold if the spared ones, which may be parts of it, had not changed.
     let mut judged = after.clone();
@@ -150,11 +180,16 @@ fn expect_preserved(session: &Session, spared: &[Register]) -> Outcome {
     let changes: Vec<String> = registers
         .filter(|register| register.read(&judged) != register.read(&call.before))
         .map(|register| {
-            let [old, new] = [&call.before, after].map(|cpu| hex(register.read(cpu), register.size()));
+            let [old, new] =
+                [&call.before, after].map(|cpu| hex(register.read(cpu), register.size()));
             format!("{register} from {old}h to {new}h")
         })
         .collect();
     holds(changes.is_empty(), || {
-        format!("expected {} to preserve registers, but it changed {}", call.name, changes.join(", "))
+        format!(
+            "expected {} to preserve registers, but it changed {}",
+            call.name,
+            changes.join(", ")
+        )
     })
 }

@@ -8,7 +8,7 @@ use crate::debugger::arguments::{Arguments, Operand, quote};
 use crate::debugger::expression::Fault;
 use crate::debugger::patience::Verdict;
 use crate::debugger::run::{Goal, Stop};
-use crate::debugger::session::{Session};
+use crate::debugger::session::Session;
 use crate::debugger::trouble::{Outcome, Trouble};
 use crate::display;
 use crate::hardware::{Button, Input, keys};
@@ -34,7 +34,10 @@ pub fn find_text(machine: &Machine, text: &str) -> Option<(usize, usize)> {
     let screen = display::text_rows(&machine.picture())?.join("\n");
     let before = &screen[..screen.find(text)?];
     let row_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-    Some((before[row_start..].chars().count(), before.matches('\n').count()))
+    Some((
+        before[row_start..].chars().count(),
+        before.matches('\n').count(),
+    ))
 }
 
 pub fn wait(arguments: &mut Arguments) -> Parsed {
@@ -49,7 +52,9 @@ pub fn wait(arguments: &mut Arguments) -> Parsed {
     if !arguments.at_text() {
         let duration = arguments.duration()?;
         return action(move |session| {
-            session.drive(&mut Goal::until(session.machine().now() + session.cycles(duration)))
+            session.drive(&mut Goal::until(
+                session.machine().now() + session.cycles(duration),
+            ))
         });
     }
     let text = arguments.text()?;
@@ -64,9 +69,9 @@ pub fn wait(arguments: &mut Arguments) -> Parsed {
         let over = session.machine().ending.is_some() || session.is_parked();
         match outcome {
             Err(Trouble::GaveUp(how)) => Err(Trouble::GaveUp(format!("{missing}: {how}"))),
-            Ok(()) if over && !shown(session.machine()) => {
-                Err(Trouble::Failed(format!("{missing}, and the program has stopped")))
-            }
+            Ok(()) if over && !shown(session.machine()) => Err(Trouble::Failed(format!(
+                "{missing}, and the program has stopped"
+            ))),
             outcome => outcome,
         }
     })
@@ -86,7 +91,9 @@ pub fn key(arguments: &mut Arguments) -> Parsed {
             arguments.fault(match nearest(name, keys::names()) {
                 _ if name.is_empty() => "expected a key, such as a, space or ctrl+c".into(),
                 Some(near) => format!("there is no key `{name}`; did you mean `{near}`?"),
-                None => format!("there is no key `{name}`; `help key` lists them, `type` types text"),
+                None => {
+                    format!("there is no key `{name}`; `help key` lists them, `type` types text")
+                }
             })
         })?);
     }
@@ -107,7 +114,9 @@ pub fn type_text(arguments: &mut Arguments) -> Parsed {
 }
 
 fn named_strokes(name: &str) -> Option<Vec<Input>> {
-    keys::chord(name).map(strokes).or_else(|| character_strokes(name.parse().ok()?))
+    keys::chord(name)
+        .map(strokes)
+        .or_else(|| character_strokes(name.parse().ok()?))
 }
 
 fn character_strokes(character: char) -> Option<Vec<Input>> {
@@ -117,7 +126,10 @@ fn character_strokes(character: char) -> Option<Vec<Input>> {
 
 fn strokes(chord: Vec<u16>) -> Vec<Input> {
     let presses = chord.iter().map(|&code| Input::Key { code, down: true });
-    let releases = chord.iter().rev().map(|&code| Input::Key { code, down: false });
+    let releases = chord
+        .iter()
+        .rev()
+        .map(|&code| Input::Key { code, down: false });
     presses.chain(releases).collect()
 }
 
@@ -152,7 +164,10 @@ impl Target {
                     Trouble::Failed(format!("{text} is not on the screen; `wait {text}` first"))
                 })?;
                 let first_line = text.lines().next().unwrap_or("");
-                (column + first_line.chars().count().saturating_sub(1) / 2, row)
+                (
+                    column + first_line.chars().count().saturating_sub(1) / 2,
+                    row,
+                )
             }
         };
         let (width, height) = picture.pointer_extent();
@@ -182,7 +197,12 @@ pub fn drag(arguments: &mut Arguments) -> Parsed {
     let (from, to) = (Target::read(arguments)?, Target::read(arguments)?);
     let [press, release] = press_and_release(arguments);
     action(move |session| {
-        session.send(&[from.approach(session)?, press, to.approach(session)?, release])
+        session.send(&[
+            from.approach(session)?,
+            press,
+            to.approach(session)?,
+            release,
+        ])
     })
 }
 
@@ -229,7 +249,9 @@ impl Session<'_> {
             return self.drive(&mut Goal::default());
         }
         self.branch();
-        self.setup.promised.extend(inputs.iter().map(|&input| (0, input)));
+        self.setup
+            .promised
+            .extend(inputs.iter().map(|&input| (0, input)));
         let end = self.retime_promises();
         self.drive(&mut Goal::until(end))
     }

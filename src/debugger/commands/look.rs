@@ -4,11 +4,11 @@ use crossterm::style::Color;
 
 use super::breaks::Location;
 use super::{Parsed, action};
-use crate::debugger::unwritable;
 use crate::cpu::{Flag, Register, Seg};
 use crate::debugger::arguments::Arguments;
-use crate::debugger::trouble::Trouble;
 use crate::debugger::show::{assignments, registers_of, source_text};
+use crate::debugger::trouble::Trouble;
+use crate::debugger::unwritable;
 use crate::display::{self, printable};
 use crate::source::SymbolValue;
 
@@ -23,7 +23,11 @@ pub fn screen(arguments: &mut Arguments) -> Parsed {
     action(move |session| {
         let graphics = "the screen is in a graphics mode; use `screenshot FILE.png`";
         let rows = rows_of(&session.machine().picture());
-        session.say(&rows.ok_or_else(|| Trouble::Error(graphics.into()))?.join("\n"));
+        session.say(
+            &rows
+                .ok_or_else(|| Trouble::Error(graphics.into()))?
+                .join("\n"),
+        );
         Ok(())
     })
 }
@@ -31,7 +35,10 @@ pub fn screen(arguments: &mut Arguments) -> Parsed {
 pub fn screenshot(arguments: &mut Arguments) -> Parsed {
     let fault = arguments.fault("a screenshot is a PNG file; end its name with .png");
     let path = arguments.path()?;
-    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+    if !path
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("png"))
+    {
         return Err(fault);
     }
     action(move |session| {
@@ -46,7 +53,9 @@ pub fn regs(_: &mut Arguments) -> Parsed {
         let (general, mut control) = registers_of(cpu);
         control.extend([Register::Ip, Register::Flags]);
         let flags = Flag::ALL.map(Register::Flag);
-        let mut lines: Vec<_> = [&general[..], &control, &flags].map(|r| assignments(cpu, r)).into();
+        let mut lines: Vec<_> = [&general[..], &control, &flags]
+            .map(|r| assignments(cpu, r))
+            .into();
         lines.push(session.next_instruction());
         session.say(&lines.join("\n"));
         Ok(())
@@ -62,7 +71,10 @@ pub fn print(arguments: &mut Arguments) -> Parsed {
 }
 
 pub fn dump(arguments: &mut Arguments) -> Parsed {
-    let (start, count) = (arguments.optional_expression()?, arguments.optional_expression()?);
+    let (start, count) = (
+        arguments.optional_expression()?,
+        arguments.optional_expression()?,
+    );
     action(move |session| {
         let data = crate::cpu::FarPtr::new(session.machine().cpu.seg(Seg::DS), 0x100);
         let mut at = match &start {
@@ -70,7 +82,12 @@ pub fn dump(arguments: &mut Arguments) -> Parsed {
             None => session.paging.dump.unwrap_or(data),
         };
         let count = session.count_or(count.as_ref(), 128, 0x1_0000)?;
-        for row in session.machine().memory.read_bytes(at, count as usize).chunks(DUMP_ROW) {
+        for row in session
+            .machine()
+            .memory
+            .read_bytes(at, count as usize)
+            .chunks(DUMP_ROW)
+        {
             let hex: String = row.iter().map(|byte| format!("{byte:02X} ")).collect();
             let shown = |&byte: &u8| match byte {
                 0..0x20 | 0x7F | 0xFF => '.',
@@ -86,12 +103,17 @@ pub fn dump(arguments: &mut Arguments) -> Parsed {
 }
 
 pub fn disasm(arguments: &mut Arguments) -> Parsed {
-    let start = (!arguments.is_empty()).then(|| Location::read(arguments)).transpose()?;
+    let start = (!arguments.is_empty())
+        .then(|| Location::read(arguments))
+        .transpose()?;
     let count = arguments.optional_expression()?;
     action(move |session| {
         let mut at = match &start {
             Some(start) => start.address(session)?,
-            None => session.paging.disasm.unwrap_or(session.machine().program_place()),
+            None => session
+                .paging
+                .disasm
+                .unwrap_or(session.machine().program_place()),
         };
         for _ in 0..session.count_or(count.as_ref(), 10, 0x1_0000)? {
             if let Some((symbol, 0)) = session.info.symbol_at(at.linear()) {
@@ -107,17 +129,26 @@ pub fn disasm(arguments: &mut Arguments) -> Parsed {
 }
 
 pub fn list(arguments: &mut Arguments) -> Parsed {
-    let around = (!arguments.is_empty()).then(|| Location::read(arguments)).transpose()?;
+    let around = (!arguments.is_empty())
+        .then(|| Location::read(arguments))
+        .transpose()?;
     action(move |session| {
         let (info, here) = (session.info, session.machine().program_place());
         let (file, first) = match (&around, session.paging.list) {
             (None, Some(next)) => next,
             _ => {
-                let at = around.as_ref().map_or(Ok(here), |place| place.address(session))?;
+                let at = around
+                    .as_ref()
+                    .map_or(Ok(here), |place| place.address(session))?;
                 let line = info.line_at(at.linear()).ok_or_else(|| {
-                    Trouble::Error(format!("there is no source for {at}; `disasm` shows its code"))
+                    Trouble::Error(format!(
+                        "there is no source for {at}; `disasm` shows its code"
+                    ))
                 })?;
-                (line.file, line.number.saturating_sub(LISTED_LINES / 2).max(1))
+                (
+                    line.file,
+                    line.number.saturating_sub(LISTED_LINES / 2).max(1),
+                )
             }
         };
         session.say(&session.paint(&printable(info.file_name(file)), Color::Cyan));
@@ -137,13 +168,19 @@ pub fn list(arguments: &mut Arguments) -> Parsed {
 }
 
 pub fn symbols(arguments: &mut Arguments) -> Parsed {
-    let part = arguments.word(|word| Some(word.to_lowercase())).unwrap_or_default();
+    let part = arguments
+        .word(|word| Some(word.to_lowercase()))
+        .unwrap_or_default();
     action(move |session| {
         let all = session.info.symbols();
         if all.is_empty() {
-            session.say("No symbols: run the .asm source, or put a linker's .map beside the program.");
+            session
+                .say("No symbols: run the .asm source, or put a linker's .map beside the program.");
         }
-        for symbol in all.iter().filter(|symbol| symbol.name.to_lowercase().contains(&part)) {
+        for symbol in all
+            .iter()
+            .filter(|symbol| symbol.name.to_lowercase().contains(&part))
+        {
             let name = printable(&symbol.name);
             let size = match symbol.size {
                 None => "",

@@ -15,8 +15,8 @@ mod table;
 use super::arguments::Arguments;
 use super::expression::Fault;
 use super::script::Meaning;
-use super::session::{Session};
-use super::trouble::{Outcome};
+use super::session::Session;
+use super::trouble::Outcome;
 use table::{Again, Command, GROUPS};
 
 pub type Action = Box<dyn Fn(&mut Session) -> Outcome>;
@@ -35,7 +35,12 @@ pub fn command_names() -> impl Iterator<Item = &'static str> {
 }
 
 fn find(word: &str) -> Option<&'static Command> {
-    commands().find(|command| command.names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+    commands().find(|command| {
+        command
+            .names
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(word))
+    })
 }
 
 /// The candidate that a mistyped word most likely stands for.
@@ -47,7 +52,9 @@ fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<
     };
     let allowed = if word.len() > 4 { 2 } else { 1 };
     let scored = candidates.filter(|name| word.len() < name.len() + 4);
-    let (distance, name) = scored.map(|name| (distance(name), name)).min_by_key(|s| s.0)?;
+    let (distance, name) = scored
+        .map(|name| (distance(name), name))
+        .min_by_key(|s| s.0)?;
     (distance <= allowed).then_some(name)
 }
 

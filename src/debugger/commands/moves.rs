@@ -8,8 +8,8 @@ use crate::debugger::authorship::{Author, last_memory_write, last_register_write
 use crate::debugger::expression::Place;
 use crate::debugger::run::{Goal, Stop};
 use crate::debugger::session::{Mode, Session};
-use crate::debugger::trouble::{Trouble};
 use crate::debugger::show::hex;
+use crate::debugger::trouble::Trouble;
 use crate::display::printable;
 
 const MOST_STEPS: i64 = 1_000_000_000_000;
@@ -76,13 +76,16 @@ pub fn who(arguments: &mut Arguments) -> Parsed {
         let scope = session.scope();
         let place = target.place(&scope).or_else(|_| {
             let size = target.expr.size(&scope).unwrap_or(1).min(4);
-            target.address(&scope, Seg::DS).map(|at| Place::Memory { at, size })
+            target
+                .address(&scope, Seg::DS)
+                .map(|at| Place::Memory { at, size })
         })?;
         let (timeline, impatient) = (&session.timeline, || session.outside.impatient());
         let (write, size) = match place {
-            Place::Register(register) => {
-                (last_register_write(timeline, register, u64::MAX, &impatient), register.size())
-            }
+            Place::Register(register) => (
+                last_register_write(timeline, register, u64::MAX, &impatient),
+                register.size(),
+            ),
             Place::Memory { at, size } => (last_memory_write(timeline, at, size, &impatient), size),
         };
         let name = printable(target.expr.text().trim());

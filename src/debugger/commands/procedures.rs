@@ -6,8 +6,8 @@ use crate::debugger::arguments::Arguments;
 use crate::debugger::patience::Verdict;
 use crate::debugger::run::{Goal, Stop};
 use crate::debugger::session::{Mode, Session};
-use crate::debugger::trouble::{Outcome, Trouble};
 use crate::debugger::show;
+use crate::debugger::trouble::{Outcome, Trouble};
 use crate::display::printable;
 use crate::machine::{Event, Machine};
 
@@ -57,7 +57,8 @@ pub fn call(arguments: &mut Arguments) -> Parsed {
     let target = arguments.expression("a procedure")?;
     let mut inputs = Vec::new();
     while !arguments.is_empty() {
-        let register = arguments.assignee("a register and its value, as in AX=1", Register::parse)?;
+        let register =
+            arguments.assignee("a register and its value, as in AX=1", Register::parse)?;
         inputs.push((register, arguments.expression("a value")?));
     }
     action(move |session| {
@@ -65,7 +66,10 @@ pub fn call(arguments: &mut Arguments) -> Parsed {
         let place = session.code_address(&target)?;
         let mut events = Vec::new();
         for (register, value) in &inputs {
-            events.push(Event::SetRegister(*register, session.fitted(value, register.size())?));
+            events.push(Event::SetRegister(
+                *register,
+                session.fitted(value, register.size())?,
+            ));
         }
         events.into_iter().for_each(|event| session.apply(event));
         let before = session.machine().cpu.clone();
@@ -103,7 +107,11 @@ pub fn finish(_: &mut Arguments) -> Parsed {
             Some(call) if call.stage == Stage::Fed => call.before.calls.depth(),
             _ => session.innermost_procedure()?,
         };
-        let fed = session.setup.call.as_ref().is_some_and(|call| call.stage == Stage::Fed);
+        let fed = session
+            .setup
+            .call
+            .as_ref()
+            .is_some_and(|call| call.stage == Stage::Fed);
         let mut waits = false;
         session.travel(|session| {
             let stop = session.run_to_depth(depth);
@@ -153,10 +161,15 @@ pub fn backtrace(_: &mut Arguments) -> Parsed {
         let mut lines = Vec::new();
         for frame in frames.iter().rev().map(Some).chain([None]) {
             let how = frame.map(show::entry).filter(|how| !how.is_empty());
-            let how = how.map(|how| format!(", entered by {how}")).unwrap_or_default();
+            let how = how
+                .map(|how| format!(", entered by {how}"))
+                .unwrap_or_default();
             let address = session.file_and_line(place).map(|_| format!("{place}  "));
             let (number, name) = (lines.len(), session.where_is(place));
-            lines.push(format!("#{number:<2} {}{name}{how}", address.unwrap_or_default()));
+            lines.push(format!(
+                "#{number:<2} {}{name}{how}",
+                address.unwrap_or_default()
+            ));
             place = frame.map_or(place, |frame| frame.site);
         }
         if lines.len() > SHOWN_FRAMES {
@@ -180,7 +193,8 @@ pub fn stack(arguments: &mut Arguments) -> Parsed {
             // By value and not by SP: a procedure may move its own return address.
             let mut frames = machine.cpu.calls.frames().iter().rev();
             let frame = frames.find(|frame| frame.return_to.offset == word);
-            let note = frame.map(|frame| format!("  return to {}", session.where_is(frame.return_to)));
+            let note =
+                frame.map(|frame| format!("  return to {}", session.where_is(frame.return_to)));
             session.say(&format!("{at}  {word:04X}{}", note.unwrap_or_default()));
         }
         Ok(())
@@ -189,7 +203,10 @@ pub fn stack(arguments: &mut Arguments) -> Parsed {
 
 impl Session<'_> {
     pub(in crate::debugger) fn is_parked(&self) -> bool {
-        self.setup.call.as_ref().is_some_and(|call| call.stage == Stage::Parked)
+        self.setup
+            .call
+            .as_ref()
+            .is_some_and(|call| call.stage == Stage::Parked)
     }
 
     /// The user has taken over from `call`, so `finish` has its plain meaning again.
@@ -230,7 +247,10 @@ impl Session<'_> {
     /// A near RET cannot restore the segment from which `call` was given.
     fn resume_at(&mut self, place: FarPtr) {
         if self.machine().cpu.code() != place {
-            self.apply(Event::SetRegister(Register::Segment(Seg::CS), place.segment.into()));
+            self.apply(Event::SetRegister(
+                Register::Segment(Seg::CS),
+                place.segment.into(),
+            ));
         }
     }
 
@@ -254,7 +274,8 @@ impl Session<'_> {
 
     fn innermost_procedure(&self) -> Result<usize, Trouble> {
         let outermost = "this is the outermost procedure: nothing has called it";
-        self.caller_depth().ok_or_else(|| Trouble::Error(outermost.into()))
+        self.caller_depth()
+            .ok_or_else(|| Trouble::Error(outermost.into()))
     }
 
     /// A program's start-up code may jump to `Main` or call it.

@@ -33,7 +33,10 @@ pub fn profile(_: &mut Arguments) -> Parsed {
         let total = costs.values().map(|cost| cost.cycles).sum::<u64>().max(1);
         let mut rows = Vec::from_iter(costs);
         rows.sort_by_key(|(_, cost)| Reverse(cost.cycles));
-        session.say(&format!("Since {}, each without what it calls:", session.start_of_history()));
+        session.say(&format!(
+            "Since {}, each without what it calls:",
+            session.start_of_history()
+        ));
         session.say("    calls  instructions          cycles   share  procedure");
         for (owner, cost) in rows {
             let name = match owner {
@@ -72,18 +75,20 @@ fn measure(session: &Session) -> Option<BTreeMap<Owner, Cost>> {
     };
     let mut costs: BTreeMap<Owner, Cost> = BTreeMap::new();
     let before = |machine: &Machine| (owner(machine), machine.cpu.calls.depth());
-    session.timeline.survey(search, before, |(worker, depth), machine, leg| {
-        let worker = match leg.kind {
-            LegKind::Halted | LegKind::Skipped => Owner::Idle,
-            LegKind::Interrupt => owner(machine),
-            _ => worker,
-        };
-        let cost = costs.entry(worker).or_default();
-        cost.instructions += leg.instructions;
-        cost.cycles += machine.now() - leg.start;
-        if machine.cpu.calls.depth() > depth {
-            costs.entry(owner(machine)).or_default().calls += 1;
-        }
-    })?;
+    session
+        .timeline
+        .survey(search, before, |(worker, depth), machine, leg| {
+            let worker = match leg.kind {
+                LegKind::Halted | LegKind::Skipped => Owner::Idle,
+                LegKind::Interrupt => owner(machine),
+                _ => worker,
+            };
+            let cost = costs.entry(worker).or_default();
+            cost.instructions += leg.instructions;
+            cost.cycles += machine.now() - leg.start;
+            if machine.cpu.calls.depth() > depth {
+                costs.entry(owner(machine)).or_default().calls += 1;
+            }
+        })?;
     Some(costs)
 }

@@ -4,7 +4,7 @@ use super::{Parsed, action};
 use crate::debugger::arguments::Arguments;
 use crate::debugger::recording::{self, Field, Moment};
 use crate::debugger::run::{Goal, Stop};
-use crate::debugger::session::{Session};
+use crate::debugger::session::Session;
 use crate::debugger::trouble::{Outcome, Trouble};
 use crate::display::printable;
 use crate::machine::TIMING_VERSION;

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::BufWriter;
 
 use super::{Parsed, action};
-use crate::debugger::unwritable;
 use crate::cpu::{FarPtr, Register, Seg};
 use crate::debugger::arguments::{Arguments, Operand};
 use crate::debugger::expression::{Fault, Place};
 use crate::debugger::session::{Mode, Session};
-use crate::debugger::trouble::{Trouble};
+use crate::debugger::trouble::Trouble;
+use crate::debugger::unwritable;
 use crate::machine::{Event, Machine, Recipe};
 
 const MOST_DISPLAYS: usize = 100;
@@ -24,7 +24,9 @@ pub fn set(arguments: &mut Arguments) -> Parsed {
                 Event::SetRegister(register, session.fitted(&value, register.size())?)
             }
             Place::Memory { at, .. } if Machine::is_rom(at) => {
-                return Err(target.fault(format!("{at} is in ROM, which cannot be written")).into());
+                return Err(target
+                    .fault(format!("{at} is in ROM, which cannot be written"))
+                    .into());
             }
             Place::Memory { at, size } => {
                 let bytes = session.fitted(&value, size)?.to_le_bytes();
@@ -43,7 +45,9 @@ pub fn assign(arguments: &mut Arguments) -> Parsed {
         let starts_well = name.starts_with(|first: char| !first.is_ascii_digit());
         (word && starts_well).then(|| name.to_lowercase())
     })?;
-    if Register::parse(&name).is_some() || ["cycles", "byte", "word", "dword", "if"].contains(&&*name) {
+    if Register::parse(&name).is_some()
+        || ["cycles", "byte", "word", "dword", "if"].contains(&&*name)
+    {
         fault.message = format!("`{name}` has a meaning already; pick another name, or use `set`");
         return Err(fault);
     }
@@ -66,7 +70,9 @@ pub fn display(arguments: &mut Arguments) -> Parsed {
         if let Some(added) = &added {
             session.evaluation(added)?;
             if session.setup.displays.len() == MOST_DISPLAYS {
-                return Err(Trouble::Error("there are too many displays; `display clear`".into()));
+                return Err(Trouble::Error(
+                    "there are too many displays; `display clear`".into(),
+                ));
             }
             session.setup.displays.push(added.clone());
         }
@@ -84,11 +90,14 @@ pub fn limit(arguments: &mut Arguments) -> Parsed {
 }
 
 pub fn trace(arguments: &mut Arguments) -> Parsed {
-    let path = (!arguments.keyword("off")).then(|| arguments.path()).transpose()?;
+    let path = (!arguments.keyword("off"))
+        .then(|| arguments.path())
+        .transpose()?;
     action(move |session| {
         session.trace = None;
         if let Some(path) = &path {
-            let file = File::create(path).map_err(|error| Trouble::Error(unwritable(path, &error)))?;
+            let file =
+                File::create(path).map_err(|error| Trouble::Error(unwritable(path, &error)))?;
             session.trace = Some(BufWriter::new(file));
         }
         Ok(())
@@ -141,7 +150,12 @@ pub fn info(_: &mut Arguments) -> Parsed {
 }
 
 impl Session<'_> {
-    pub(super) fn count_or(&self, count: Option<&Operand>, usual: u64, most: i64) -> Result<u64, Fault> {
+    pub(super) fn count_or(
+        &self,
+        count: Option<&Operand>,
+        usual: u64,
+        most: i64,
+    ) -> Result<u64, Fault> {
         let given = count.map(|count| count.within(&self.scope(), "the count", 1, most));
         Ok(given.transpose()?.map_or(usual, i64::unsigned_abs))
     }

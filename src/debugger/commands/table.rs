@@ -29,7 +29,9 @@ impl Command {
     }
 
     pub fn usage(&self) -> String {
-        format!("{} {}", self.name(), self.arguments).trim_end().into()
+        format!("{} {}", self.name(), self.arguments)
+            .trim_end()
+            .into()
     }
 
     const fn again(self, again: Again) -> Self {
