@@ -3,6 +3,8 @@
 mod disk;
 mod names;
 mod originals;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fs::File;

@@ -25,7 +25,6 @@ impl Dos {
             psp: SHELL_PSP,
             ..Self::default()
         };
-        let cycles = guest.cpu.cycles;
         let mut call = Call {
             dos: &mut dos,
             guest,
@@ -39,8 +38,6 @@ impl Dos {
                 free: usize::from(MEMORY_TOP - FIRST_PSP) * 16,
             })?;
         call.start(&program);
-        // The program's time begins with its first instruction.
-        guest.cpu.cycles = cycles;
         Ok(Self { program, ..dos })
     }
 }
