@@ -77,7 +77,7 @@ impl HostDrive {
         };
         answer.unwrap_or_else(|error| {
             Answer::Refused(match error.kind() {
-                ErrorKind::NotFound => Refusal::NotFound,
+                ErrorKind::NotFound | ErrorKind::NotADirectory => Refusal::NotFound,
                 ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
                     Refusal::Full
                 }

@@ -20,16 +20,43 @@ use crate::services::world::{Piped, Reader, Stream, World};
 use crate::services::{Guest, Report, Stdin, StdinMode, firmware};
 
 const PATHS: &[&str] = &[
-    "old.txt", "new", "sub", r"sub\in.txt", r"sub\new", "dir", r"dir\new", r"new\in.txt", "*.*",
-    "a long name.text", "locked", r"..\secret", r"sub\..\..\secret", "/../secret", "escape",
-    r"up\secret", r"up\new", "dangling", "pipe", "con", "nul", "", ".", r"\",
+    "old.txt",
+    "new",
+    "sub",
+    r"sub\in.txt",
+    r"sub\new",
+    "dir",
+    r"dir\new",
+    r"new\in.txt",
+    "*.*",
+    "a long name.text",
+    "locked",
+    r"..\secret",
+    r"sub\..\..\secret",
+    "/../secret",
+    "escape",
+    r"up\secret",
+    r"up\new",
+    "dangling",
+    "pipe",
+    "con",
+    "nul",
+    "",
+    ".",
+    r"\",
 ];
 
 impl World for HostDrive {
     fn print(&mut self, _: Stream, _: &[u8]) {}
 
     fn read_stdin(&mut self, _: Reader, limit: usize) -> Piped {
-        Piped::Bytes(b"a\t\0=\x03\x08\x1B\r\n".iter().copied().take(limit).collect())
+        Piped::Bytes(
+            b"a\t\0=\x03\x08\x1B\r\n"
+                .iter()
+                .copied()
+                .take(limit)
+                .collect(),
+        )
     }
 
     fn drive(&mut self, request: &Request) -> Answer {
@@ -57,17 +84,42 @@ impl Pc {
         };
         pc.serve(host, |dos, guest| {
             Bios::boot(guest, jiff::civil::date(1998, 9, 1).at(12, 0, 0, 0));
-            let launch = Launch { image, name: "p.com", arguments: &[], dos_version: None };
+            let launch = Launch {
+                image,
+                name: "p.com",
+                arguments: &[],
+                dos_version: None,
+            };
             Dos::boot(guest, launch).map(|booted| *dos = booted)
         })?;
         Ok(pc)
     }
 
-    fn serve<T>(&mut self, world: &mut HostDrive, job: impl FnOnce(&mut Dos, &mut Guest) -> T) -> T {
-        let Self { cpu, memory, devices, stdin, dos } = self;
+    fn serve<T>(
+        &mut self,
+        world: &mut HostDrive,
+        job: impl FnOnce(&mut Dos, &mut Guest) -> T,
+    ) -> T {
+        let Self {
+            cpu,
+            memory,
+            devices,
+            stdin,
+            dos,
+        } = self;
         memory.clear_journal();
         let report = &mut Report::default();
-        job(dos, &mut Guest { cpu, memory, devices, stdin, world, report })
+        job(
+            dos,
+            &mut Guest {
+                cpu,
+                memory,
+                devices,
+                stdin,
+                world,
+                report,
+            },
+        )
     }
 
     /// Gives AX afterwards.
@@ -78,7 +130,8 @@ impl Pc {
         ];
         for (register, offset) in [(DX, 0x200), (DI, 0x300)] {
             let text = format!("{}\0", PATHS.choose(random).unwrap());
-            self.memory.write_bytes(FarPtr::new(self.cpu.seg(Seg::DS), offset), text.as_bytes());
+            self.memory
+                .write_bytes(FarPtr::new(self.cpu.seg(Seg::DS), offset), text.as_bytes());
             self.cpu.set16(register, offset);
         }
         self.cpu.set16(AX, *FUNCTIONS.choose(random).unwrap());
@@ -94,7 +147,13 @@ fn furnished() -> (TempDir, HostDrive) {
     let outside = TempDir::new().unwrap();
     let c = outside.path().join("c");
     fs::create_dir_all(c.join("Sub")).unwrap();
-    for name in ["../secret", "Old.txt", "Sub/in.txt", "A long name.text", "locked"] {
+    for name in [
+        "../secret",
+        "Old.txt",
+        "Sub/in.txt",
+        "A long name.text",
+        "locked",
+    ] {
         fs::write(c.join(name), name).unwrap();
     }
     let mut permissions = fs::metadata(c.join("locked")).unwrap().permissions();
@@ -102,10 +161,16 @@ fn furnished() -> (TempDir, HostDrive) {
     fs::set_permissions(c.join("locked"), permissions).unwrap();
     #[cfg(unix)]
     {
-        for (link, target) in [("escape", "../secret"), ("up", ".."), ("dangling", "../made")] {
+        for (link, target) in [
+            ("escape", "../secret"),
+            ("up", ".."),
+            ("dangling", "../made"),
+        ] {
             std::os::unix::fs::symlink(target, c.join(link)).unwrap();
         }
-        let made = std::process::Command::new("mkfifo").arg(c.join("pipe")).status();
+        let made = std::process::Command::new("mkfifo")
+            .arg(c.join("pipe"))
+            .status();
         assert!(made.unwrap().success());
     }
     (outside, HostDrive::open(&c, false).unwrap())
@@ -139,7 +204,10 @@ fn reconciling_brings_back_any_earlier_state_of_the_folder() {
             }
         }
         assert_ne!(survey(outside.path()), history[0].1, "seed {seed}");
-        assert_eq!(fs::read(outside.path().join("secret")).unwrap(), b"../secret");
+        assert_eq!(
+            fs::read(outside.path().join("secret")).unwrap(),
+            b"../secret"
+        );
         assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 2);
         for (drive, files) in history.into_iter().rev() {
             assert_eq!(host.reconcile(&drive), Vec::<String>::new(), "seed {seed}");
@@ -161,7 +229,9 @@ fn a_sandbox_answers_as_the_host_would_and_changes_nothing() {
             let before = survey(outside.path());
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             let mut pc = Pc::boot(&[0xC3], &mut host).unwrap();
-            let results: Vec<_> = (0..300).map(|_| pc.file_call(&mut host, &mut random)).collect();
+            let results: Vec<_> = (0..300)
+                .map(|_| pc.file_call(&mut host, &mut random))
+                .collect();
             assert_eq!(survey(outside.path()) == before, sandboxed);
             results
         });
@@ -180,7 +250,9 @@ fn any_registers_and_any_memory_leave_the_host_outside_the_drive_alone() {
             let mut word = || match random.random_range(0..4) {
                 0 => random.random(),
                 1 => random.random_range(0..8),
-                _ => *[0, 0x5C, 0x200, 0x300, 0xFFFE, 0xFFFF].choose(&mut random).unwrap(),
+                _ => *[0, 0x5C, 0x200, 0x300, 0xFFFE, 0xFFFF]
+                    .choose(&mut random)
+                    .unwrap(),
             };
             for register in [BX, CX, DX, SI, DI, Reg16::SP] {
                 pc.cpu.set16(register, word());
@@ -193,7 +265,14 @@ fn any_registers_and_any_memory_leave_the_host_outside_the_drive_alone() {
             let (function, subfunction) = (random.random_range(0..0x70), random.random_range(0..4));
             pc.cpu.set16(AX, function << 8 | subfunction);
             for segment in [Seg::DS, Seg::ES] {
-                pc.cpu.set_seg(segment, if random.random_bool(0.9) { psp } else { random.random() });
+                pc.cpu.set_seg(
+                    segment,
+                    if random.random_bool(0.9) {
+                        psp
+                    } else {
+                        random.random()
+                    },
+                );
             }
             let name = b"\0OLD     TXT";
             pc.memory.write_bytes(FarPtr::new(psp, 0x5C), name);
@@ -203,7 +282,10 @@ fn any_registers_and_any_memory_leave_the_host_outside_the_drive_alone() {
                 pc.file_call(&mut host, &mut random);
             }
         }
-        assert_eq!(fs::read(outside.path().join("secret")).unwrap(), b"../secret");
+        assert_eq!(
+            fs::read(outside.path().join("secret")).unwrap(),
+            b"../secret"
+        );
         assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 2);
     }
 }
@@ -219,7 +301,11 @@ fn any_exe_header_is_refused_or_loaded_inside_memory() {
             1 => u16::MAX,
             _ => random.random_range(0..4),
         });
-        let image: Vec<u8> = [0x5A4D].into_iter().chain(words).flat_map(u16::to_le_bytes).collect();
+        let image: Vec<u8> = [0x5A4D]
+            .into_iter()
+            .chain(words)
+            .flat_map(u16::to_le_bytes)
+            .collect();
         if let Ok(pc) = Pc::boot(&image, &mut host) {
             assert!(pc.dos.program().image.end <= 0xA_0000);
             loaded += 1;

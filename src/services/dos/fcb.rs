@@ -119,17 +119,9 @@ impl Call<'_, '_> {
         self.mark_open(fcb, name, node.entry())
     }
 
+    /// Every write has already reached the host.
     pub fn fcb_close(&mut self, fcb: Fcb) -> Outcome {
-        match self.opened_place(fcb)? {
-            Place::Path(path) => {
-                let file = DiskFile::new(path.clone(), self.recent_file(&path)?);
-                self.finish_file(&DiskFile {
-                    written: true,
-                    ..file
-                })
-            }
-            Place::Device(_) => Ok(()),
-        }
+        self.opened_place(fcb).map(drop)
     }
 
     pub fn fcb_find_first(&mut self, fcb: Fcb) -> Outcome {

@@ -251,19 +251,15 @@ impl Call<'_, '_> {
         Ok(())
     }
 
-    /// Tells the host what had to wait for the last write: a chosen date, or being read-only.
-    pub fn finish_file(&mut self, file: &DiskFile) -> Outcome {
-        let (drive, path) = (&mut self.dos.drive, &file.path);
-        let Some(Some(entry)) = drive.changed(path).map(|node| node.map(Node::entry)) else {
-            return Ok(());
-        };
-        if let Some(stamp) = file.stamp.filter(|&stamp| stamp != entry.stamp) {
-            drive.set_stamp(self.guest, path, stamp)?;
+    /// A date that the program chose outlasts the writes that followed.
+    fn finish_file(&mut self, file: &DiskFile) -> Outcome {
+        let node = self.dos.drive.changed(&file.path).flatten();
+        match (file.stamp, node) {
+            (Some(stamp), Some(node)) if stamp != node.stamp => {
+                self.dos.drive.set_stamp(self.guest, &file.path, stamp)
+            }
+            _ => Ok(()),
         }
-        if file.written && entry.is_read_only() {
-            drive.set_attributes(self.guest, path, entry.attributes)?;
-        }
-        Ok(())
     }
 
     fn free_handle(&mut self) -> Outcome<u16> {

@@ -115,6 +115,9 @@ impl Drive {
             contents: Contents::default(),
         };
         self.put(path, Some(node.clone()));
+        if node.entry().is_read_only() {
+            self.send(host, path, Change::SetReadOnly(true))?;
+        }
         Ok(node)
     }
 
@@ -146,7 +149,7 @@ impl Drive {
         {
             return Err(DosError::DiskFull);
         }
-        self.send(host, path, change)?;
+        self.send_write(host, path, change)?;
         // Taken out of the overlay, so that pages no checkpoint shares are changed in place.
         let mut node = self.put(path, None).unwrap_or_else(|| opened.clone());
         node.contents.resize(new_size);
@@ -274,6 +277,17 @@ impl Drive {
             }
         }
         Ok(tree)
+    }
+
+    /// A handle may write to a file that it created read-only, which the host would not allow.
+    fn send_write(&self, host: &mut dyn Host, path: &DosPath, change: Change) -> Outcome {
+        let node = self.changed(path).flatten();
+        if !node.is_some_and(|node| node.entry().is_read_only()) {
+            return self.send(host, path, change);
+        }
+        self.send(host, path, Change::SetReadOnly(false))?;
+        let written = self.send(host, path, change);
+        written.and(self.send(host, path, Change::SetReadOnly(true)))
     }
 
     fn send(&self, host: &mut dyn Host, path: &DosPath, change: Change) -> Outcome {
