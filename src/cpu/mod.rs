@@ -14,6 +14,8 @@ mod named;
 mod op;
 mod registers;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub use address::{FarPtr, MEMORY_SIZE, Ram};
 pub use call_stack::{CallStack, Frame, FrameKind};
