@@ -70,14 +70,24 @@ impl Run {
 
 impl std::fmt::Display for Run {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let end = |text: &str| text[text.ceil_char_boundary(text.len().saturating_sub(6000))..].to_owned();
+        let end = |text: &str| {
+            text[text.ceil_char_boundary(text.len().saturating_sub(6000))..].to_owned()
+        };
         let (stdout, stderr) = (end(&self.stdout), end(&self.stderr));
-        write!(out, "status {}\n--- stdout\n{stdout}\n--- stderr\n{stderr}", self.status)
+        write!(
+            out,
+            "status {}\n--- stdout\n{stdout}\n--- stderr\n{stderr}",
+            self.status
+        )
     }
 }
 
 pub fn has_in_order(mut text: &str, pieces: &[&str]) -> bool {
-    pieces.iter().all(|piece| text.split_once(piece).map(|(_, rest)| text = rest).is_some())
+    pieces.iter().all(|piece| {
+        text.split_once(piece)
+            .map(|(_, rest)| text = rest)
+            .is_some()
+    })
 }
 
 /// A temporary folder, which is the current one and so drive C:.
@@ -136,12 +146,16 @@ impl Lab {
             stderr: String::from_utf8_lossy(&output.stderr).into(),
             bytes: output.stdout,
         };
-        assert!(run.status != -1 && !run.stderr.contains("panicked"), "{run}");
+        assert!(
+            run.status != -1 && !run.stderr.contains("panicked"),
+            "{run}"
+        );
         run
     }
 
     /// Runs a program under a script, saved as `script.lab`.
     pub fn script(&self, program: &str, script: &str) -> Run {
-        self.write("script.lab", script).run(&[program, "-x", "script.lab"])
+        self.write("script.lab", script)
+            .run(&[program, "-x", "script.lab"])
     }
 }

@@ -37,7 +37,7 @@ impl Call<'_, '_> {
 
     pub fn run_function(&mut self) -> Flow {
         let progress = match self.byte(AH) {
-            0x00 => return self.terminate(Exit::Normal(0)),
+            0x00 => return self.terminate_by_code_segment(),
             0x31 => return self.stay_resident(self.byte(AL), self.word(DX)),
             0x4C => return self.terminate(Exit::Normal(self.byte(AL))),
             0x4B => self.exec().map_err(Stop::from),

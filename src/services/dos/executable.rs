@@ -133,8 +133,10 @@ impl<'a> Executable<'a> {
         if start >= page_end {
             return Err(LoadError::BadHeader);
         }
-        // A header that does not say how much of the last page is used may end anywhere in it.
-        if last_page.is_some() || size <= page_end - PAGE {
+        // DOS lets the last page fall short, and real programs do, by a little: Microsoft's SORT
+        // lacks two bytes. Some headers do not say how much of that page is used.
+        let slack = last_page.map_or(PAGE, |_| end.saturating_sub(start) / 16);
+        if size + slack < end || size <= page_end - PAGE {
             require(end)?;
         }
         require(start + 1)?;

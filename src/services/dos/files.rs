@@ -129,11 +129,11 @@ impl Call<'_, '_> {
         };
         let (key, function) = (self.key_of(self.word(BX))?, self.byte(AL));
         let stamp = match (function, &mut self.dos.files.get_mut(key)?.target) {
-            (0, Target::File(file)) => file.stamp.unwrap_or(file.node(&self.dos.drive).stamp),
+            (0, Target::File(file)) => file.node(&self.dos.drive).stamp,
             (0, Target::Device(_)) => self.guest.now(),
             (1, Target::File(file)) => {
                 self.dos.drive.set_stamp(self.guest, &file.path, given)?;
-                *file.stamp.insert(given)
+                given
             }
             (1, Target::Device(_)) => given,
             _ => return Err(self.unsupported()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::call::{Call, cost};
-use super::drive::{DosPath, Drive, Name, Node, Stamp};
+use super::drive::{DosPath, Drive, Name, Node};
 use super::error::{DosError, Outcome};
 use super::psp;
 use crate::cpu::FarPtr;
@@ -55,8 +55,6 @@ pub struct DiskFile {
     pub opened: Node,
     pub position: u32,
     pub written: bool,
-    /// Set by the program, and so not to be replaced by the time of a later write.
-    pub stamp: Option<Stamp>,
 }
 
 impl DiskFile {
@@ -66,7 +64,6 @@ impl DiskFile {
             opened,
             position: 0,
             written: false,
-            stamp: None,
         }
     }
 
@@ -186,13 +183,10 @@ impl Call<'_, '_> {
         self.assign(handle, CLOSED);
         let file = self.dos.files.get_mut(key)?;
         file.handles -= 1;
-        if file.handles > 0 {
-            return Ok(());
+        if file.handles == 0 {
+            self.dos.files.0.remove(&key);
         }
-        match self.dos.files.0.remove(&key).map(|file| file.target) {
-            Some(Target::File(file)) => self.finish_file(&file),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     pub fn close_all(&mut self) {
@@ -249,17 +243,6 @@ impl Call<'_, '_> {
             self.free_block(old.segment).ok();
         }
         Ok(())
-    }
-
-    /// A date that the program chose outlasts the writes that followed.
-    fn finish_file(&mut self, file: &DiskFile) -> Outcome {
-        let node = self.dos.drive.changed(&file.path).flatten();
-        match (file.stamp, node) {
-            (Some(stamp), Some(node)) if stamp != node.stamp => {
-                self.dos.drive.set_stamp(self.guest, &file.path, stamp)
-            }
-            _ => Ok(()),
-        }
     }
 
     fn free_handle(&mut self) -> Outcome<u16> {

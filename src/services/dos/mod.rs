@@ -112,7 +112,7 @@ impl Dos {
             trap::RESUME => call.run_function(),
             trap::AFTER_BREAK => call.after_break_handler(),
             trap::DIVIDE_OVERFLOW => call.divide_overflow(),
-            trap::TERMINATE => call.terminate(Exit::Normal(0)),
+            trap::TERMINATE => call.terminate_by_code_segment(),
             trap::SHELL => Flow::End(Exit::Normal(call.dos.child_status as u8).ending()),
             trap::BREAK => call.terminate(Exit::Break),
             trap::STAY_RESIDENT => call.stay_resident(0, call.word(Reg16::DX).div_ceil(16)),

@@ -118,34 +118,49 @@ impl Call<'_, '_> {
     }
 
     pub fn terminate(&mut self, exit: Exit) -> Flow {
-        let (child, memory) = (self.dos.psp, &self.guest.memory);
-        let parent = memory.read16(self.psp_field(psp::PARENT));
-        let return_to = memory.read_far(self.psp_field(psp::TERMINATE_ADDRESS));
-        // A shell makes itself its own parent, and so outlives its own exit.
-        let is_shell = parent == child;
-        let is_last = child == self.dos.program.psp && !is_shell
-            || return_to == firmware::original_vector(psp::TERMINATE_VECTOR);
-        let stays = is_shell || matches!(exit, Exit::Resident(_));
-        if is_last || !stays {
-            self.close_all();
-        }
-        if is_last {
+        self.leave(self.dos.psp, exit)
+    }
+
+    /// INT 20h and AH=00h take the PSP from the caller's CS. If there is none, DOS would crash.
+    pub fn terminate_by_code_segment(&mut self) -> Flow {
+        let memory = &self.guest.memory;
+        let segment = memory.read_far(self.guest.cpu.stack()).segment;
+        let has_psp = memory
+            .read_far(FarPtr::new(segment, psp::HANDLE_TABLE))
+            .segment
+            == segment
+            && memory.read_bytes(FarPtr::new(segment, 0), 2) == psp::INT_20H;
+        self.leave(
+            if has_psp { segment } else { self.dos.psp },
+            Exit::Normal(0),
+        )
+    }
+
+    fn leave(&mut self, child: u16, exit: Exit) -> Flow {
+        let memory = &self.guest.memory;
+        let parent = memory.read16(FarPtr::new(child, psp::PARENT));
+        let return_to = memory.read_far(FarPtr::new(child, psp::TERMINATE_ADDRESS));
+        // A shell is its own parent, and a debugger runs code under a PSP that is not the current
+        // one. Either way DOS only jumps to the terminate address.
+        let is_process = parent != child && child == self.dos.psp;
+        if is_process && child == self.dos.program.psp
+            || return_to == firmware::original_vector(psp::TERMINATE_VECTOR)
+        {
             return Flow::End(exit.ending());
         }
-        self.restore_vectors();
-        if !stays {
-            self.free_all_of(child);
-        }
+        self.restore_vectors(child);
         self.dos.child_status = exit.status();
-        self.dos.psp = parent;
-        self.dos.dta = self.psp_field(psp::TAIL);
-        self.resume(
-            self.dos
-                .parents
-                .get(&parent)
-                .cloned()
-                .unwrap_or_else(|| self.suspend()),
-        );
+        let mut caller = None;
+        if is_process {
+            if !matches!(exit, Exit::Resident(_)) {
+                self.close_all();
+                self.free_all_of(child);
+            }
+            self.dos.psp = parent;
+            self.dos.dta = self.psp_field(psp::TAIL);
+            caller = self.dos.parents.get(&parent).cloned();
+        }
+        self.resume(caller.unwrap_or_else(|| self.suspend()));
         self.guest.cpu.jump(return_to);
         Flow::Next
     }

@@ -22,6 +22,8 @@ const DISPATCHER: u16 = 0x50;
 pub const FCBS: [u16; 2] = [0x5C, 0x6C];
 pub const TAIL: u16 = 0x80;
 
+/// What every PSP starts with.
+pub const INT_20H: [u8; 2] = [0xCD, 0x20];
 pub const BUILT_IN_HANDLES: u16 = 20;
 pub const TERMINATE_VECTOR: u8 = 0x22;
 
@@ -39,7 +41,6 @@ impl Call<'_, '_> {
 
     /// A PSP with no handles open, whose parent is the current program.
     pub fn build_psp(&mut self, psp: u16, memory_end: u16) {
-        const INT_20H: [u8; 2] = [0xCD, 0x20];
         const INT_21H_RETF: [u8; 3] = [0xCD, 0x21, 0xCB];
         let at = |offset| FarPtr::new(psp, offset);
         self.store(at(0), &[0; SIZE as usize]);
@@ -71,15 +72,16 @@ impl Call<'_, '_> {
             .write16(FarPtr::new(psp, ENVIRONMENT), environment);
     }
 
-    /// AH=26h, from before DOS had EXEC. The copy's handles count as open, so that its end does
-    /// not close the original's.
+    /// AH=26h, from before DOS had EXEC.
     pub fn copy_psp(&mut self, psp: u16) {
-        let original = self.dos.psp;
-        let memory_end = self.guest.memory.read16(self.psp_field(MEMORY_END));
-        let arguments = self.fetch(self.psp_field(FCBS[0]), usize::from(SIZE - FCBS[0]));
-        self.enter_child_psp(psp, memory_end);
-        self.store(self.psp_field(FCBS[0]), &arguments);
-        self.dos.psp = original;
+        let original = self.fetch(self.psp_field(0), SIZE.into());
+        let at = |offset| FarPtr::new(psp, offset);
+        self.store(at(0), &original);
+        self.guest
+            .memory
+            .write16(at(HANDLE_COUNT), BUILT_IN_HANDLES);
+        self.guest.memory.write_far(at(HANDLE_TABLE), at(HANDLES));
+        self.save_vectors(psp);
     }
 
     fn save_vectors(&mut self, psp: u16) {
@@ -89,8 +91,8 @@ impl Call<'_, '_> {
         }
     }
 
-    pub fn restore_vectors(&mut self) {
-        for (number, slot) in saved_vectors(self.dos.psp) {
+    pub fn restore_vectors(&mut self, psp: u16) {
+        for (number, slot) in saved_vectors(psp) {
             let handler = self.guest.memory.read_far(slot);
             self.guest.memory.set_vector(number, handler);
         }

@@ -1,12 +1,13 @@
 ; Macros for probes that check themselves. A probe exits with 0 at PASS; a check
-; that fails prints its line number and exits with 1. Checks change no register.
+; that fails prints its line number (hence `.nolist`) and exits with 1. Checks
+; change no register.
         cpu     8086
         org     100h
         jmp     start
 
 ; Sets AX, BX, CX and DX, as many as are given, and calls DOS with carry set.
 ; An argument in quotes stands for the address of that text, ended by a zero.
-%macro DOS 1-4 bx, cx, dx
+%macro DOS 1-4.nolist bx, cx, dx
         LOAD    dx, %4
         mov     cx, %3
         mov     bx, %2
@@ -15,7 +16,7 @@
         int     21h
 %endmacro
 
-%macro LOAD 2
+%macro LOAD 2.nolist
   %ifstr %2
         [section .data]
 %%text: db      %2, 0
@@ -26,37 +27,37 @@
   %endif
 %endmacro
 
-%macro REQUIRE 1                        ; a condition code
+%macro REQUIRE 1.nolist                 ; a condition code
         j%+1    %%holds
         mov     ax, __?LINE?__
         jmp     failed
 %%holds:
 %endmacro
 
-%macro EXPECT 2
+%macro EXPECT 2.nolist
         pushf
         cmp     %1, %2
         REQUIRE e
         popf
 %endmacro
 
-%macro SUCCEEDS 1-4 bx, cx, dx
+%macro SUCCEEDS 1-4.nolist bx, cx, dx
         DOS     %1, %2, %3, %4
         REQUIRE nc
 %endmacro
 
-%macro FAILS 2-5 bx, cx, dx             ; the error code, then the registers
+%macro FAILS 2-5.nolist bx, cx, dx             ; the error code, then the registers
         DOS     %2, %3, %4, %5
         REQUIRE c
         EXPECT  ax, %1
 %endmacro
 
-%macro GIVES 2-5 bx, cx, dx             ; AL, then the registers
+%macro GIVES 2-5.nolist bx, cx, dx             ; AL, then the registers
         DOS     %2, %3, %4, %5
         EXPECT  al, %1
 %endmacro
 
-%macro HOLDS 2+                         ; an address, then the bytes there
+%macro HOLDS 2+.nolist                  ; an address, then the bytes there
         [section .data]
 %%bytes: db     %2
 %%end:
@@ -74,7 +75,7 @@
         REQUIRE e
 %endmacro
 
-%macro TYPE 1-*                         ; keys, into the BIOS's buffer
+%macro TYPE 1-*.nolist                  ; keys, into the BIOS's buffer
   %rep %0
         mov     ah, 5
         mov     cx, %1
@@ -83,18 +84,18 @@
   %endrep
 %endmacro
 
-%macro MAKE_FILE 2                      ; a name and its text
+%macro MAKE_FILE 2.nolist               ; a name and its text
         SUCCEEDS 3C00h, 0, 0, %1
         xchg    bx, ax
         SUCCEEDS 4000h, bx, %strlen(%2), %2
         SUCCEEDS 3E00h
 %endmacro
 
-%macro SHRINK 0                         ; keeps 64 KiB and frees the rest
+%macro SHRINK 0.nolist                  ; keeps 64 KiB and frees the rest
         SUCCEEDS 4A00h, 1000h
 %endmacro
 
-%macro PASS 0
+%macro PASS 0.nolist
         mov     ax, 4C00h
         int     21h
 %endmacro

@@ -32,7 +32,7 @@
         SUCCEEDS 3F00h, 2, 9, buffer
         EXPECT  ax, 0
         SUCCEEDS 4400h, 2
-        or      dl, 20h
+        or      dl, 60h                 ; raw, and no longer at its end
         xor     dh, dh
         SUCCEEDS 4401h, 2
         TYPE    3, 8
@@ -48,7 +48,8 @@
         TYPE    3, 'c'
         GIVES   'c', 0800h
         EXPECT  byte [breaks], 2
-        EXPECT  sp, bp
+        cmp     sp, bp
+        REQUIRE e
         PASS
 
 by_iret:

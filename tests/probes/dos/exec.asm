@@ -1,12 +1,13 @@
 ; EXEC in its three forms, what a child inherits, and the ways in which it ends.
 %include "check.inc"
-%macro RUN 2                            ; the child's label, and its status
+%macro RUN 2.nolist                     ; the child's label, and its status
         mov     dx, %1
         mov     cx, %1.end - %1
         call    save_child
         mov     bp, sp
         SUCCEEDS 4B00h, block, 0, name
-        EXPECT  sp, bp
+        cmp     sp, bp
+        REQUIRE e
         SUCCEEDS 4D00h
         EXPECT  ax, %2
 %endmacro
@@ -47,8 +48,11 @@
         mov     ax, cs
         add     ax, buffer / 16
         mov     [overlay], ax
+        mov     [overlay + 2], ax
+        inc     ax
+        mov     bp, ax
         SUCCEEDS 4B03h, overlay, 0, name
-        EXPECT  word [buffer + 1], 5001h
+        EXPECT  [buffer + 1], bp
 
         SUCCEEDS 4B01h, block, 0, name  ; loaded, and started by hand
         DOS     6200h
@@ -63,6 +67,19 @@
         jmp     far [block + 18]
 ended:  SUCCEEDS 4D00h
         EXPECT  ax, 7
+        DOS     6200h
+        mov     ax, cs
+        EXPECT  bx, ax
+
+        DOS     2522h, 0, 0, copy_ended ; INT 20h under a copied PSP goes where the copy says
+        mov     bp, cs
+        add     bp, buffer / 16
+        DOS     2600h, 0, 0, bp
+        push    bp
+        xor     ax, ax
+        push    ax
+        retf
+copy_ended:
         DOS     6200h
         mov     ax, cs
         EXPECT  bx, ax
@@ -121,5 +138,5 @@ relocated:
 name:   db      "child.com", 0
 tail:   db      3, " hi", 13
 block:  dw      0, tail, 0, 5Ch, 0, 6Ch, 0, 0, 0, 0, 0
-overlay: dw     0, 5000h
+overlay: dw     0, 0
 free:   dw      0

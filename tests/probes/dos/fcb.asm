@@ -2,7 +2,7 @@
 %include "check.inc"
 FCB     equ     buffer + 200h
 
-%macro PARSE 3                          ; the status, the options and the text
+%macro PARSE 3.nolist                   ; the status, the options and the text
         LOAD    si, %3
         mov     di, FCB
         GIVES   %1, 2900h + %2

@@ -5,7 +5,7 @@
         FAILS   3, 3900h, 0, 0, "none\sub"
         FAILS   3, 3B00h, 0, 0, "none"
         FAILS   5, 3D00h, 0, 0, "sub"
-        FAILS   5, 4100h, 0, 0, "sub"
+        FAILS   2, 4100h, 0, 0, "sub"
         SUCCEEDS 3B00h, 0, 0, "sub"
         mov     si, buffer
         SUCCEEDS 4700h, 0, 0, 0

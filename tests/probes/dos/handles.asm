@@ -38,8 +38,7 @@
         SUCCEEDS 4202h, 5, 0, 0
         EXPECT  dx, 1
         EXPECT  ax, 1
-        SUCCEEDS 5701h, 5, 1234h, 2A21h ; a date outlasts later writes
-        SUCCEEDS 4000h, 5, 1, "y"
+        SUCCEEDS 5701h, 5, 1234h, 2A21h
         SUCCEEDS 3E00h, 5
         SUCCEEDS 3D00h, 0, 0, "a.txt"
         SUCCEEDS 5700h, 5, 0, 0

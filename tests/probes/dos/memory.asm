@@ -1,6 +1,6 @@
 ; Memory blocks: their headers, the three strategies, and a broken chain.
 %include "check.inc"
-%macro FREE 1
+%macro FREE 1.nolist
         mov     es, %1
         SUCCEEDS 4900h
 %endmacro

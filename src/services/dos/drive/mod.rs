@@ -162,8 +162,8 @@ impl Drive {
     }
 
     pub fn delete(&mut self, host: &mut dyn Host, path: &DosPath) -> Outcome {
-        let entry = self.look(host, path).ok_or(DosError::FileNotFound)?;
-        if entry.is_folder() || entry.is_read_only() {
+        let file = self.look(host, path).filter(|entry| !entry.is_folder());
+        if file.ok_or(DosError::FileNotFound)?.is_read_only() {
             return Err(DosError::AccessDenied);
         }
         self.send(host, path, Change::Delete)?;

@@ -1,0 +1,190 @@
+//! DOS's services, its loader and its streams, through the command line.
+
+mod common;
+
+use common::{Lab, Run, project};
+
+/// Copies handle 0 to handle 1, 300 bytes at a time.
+const CAT: &[u8] = &[
+    0xB4, 0x3F, 0x31, 0xDB, 0xB9, 0x2C, 0x01, 0xBA, 0x00, 0x02, 0xCD, 0x21, // read
+    0x91, 0xE3, 0x07, // xchg cx,ax / jcxz done
+    0xB4, 0x40, 0x43, 0xCD, 0x21, 0xEB, 0xEA, // write, and go round
+    0xC3,
+];
+/// Reads keys with echo until a full stop.
+const ECHO: &[u8] = &[0xB4, 0x01, 0xCD, 0x21, 0x3C, b'.', 0x75, 0xF8, 0xC3];
+/// Writes its PSP from 5Ch to 8Fh.
+const SHOW_PSP: &[u8] = &[
+    0xB4, 0x40, 0xBB, 0x01, 0x00, 0xB9, 0x34, 0x00, 0xBA, 0x5C, 0x00, 0xCD, 0x21, 0xC3,
+];
+/// Exits with the minor version, plus the major one.
+const VERSION: &[u8] = &[0xB4, 0x30, 0xCD, 0x21, 0x00, 0xE0, 0xB4, 0x4C, 0xCD, 0x21];
+
+fn probe(name: &str) -> Run {
+    let source = project(&format!("tests/probes/dos/{name}.asm"));
+    Lab::new().run(&[source.to_str().unwrap(), "--timeout", "10s"])
+}
+
+/// An .EXE of 64 bytes of header and 64 of code, which exits with 9.
+fn exe() -> Vec<u8> {
+    let header = [0x5A4D, 128, 1, 0, 4, 16, 16, 4, 256, 0, 0, 0, 0x40];
+    let mut file: Vec<u8> = header.into_iter().flat_map(u16::to_le_bytes).collect();
+    file.resize(64, 0);
+    file.extend([0xB8, 9, 0x4C, 0xCD, 0x21]);
+    file.resize(128, 0);
+    file
+}
+
+fn patched(mut file: Vec<u8>, at: usize, bytes: &[u8]) -> Vec<u8> {
+    file.resize(file.len().max(at + bytes.len()), 0);
+    file[at..][..bytes.len()].copy_from_slice(bytes);
+    file
+}
+
+/// The .EXE as the stub of a newer format.
+fn stub_of(header: &[u8]) -> Vec<u8> {
+    patched(patched(exe(), 0x3C, &[128]), 128, header)
+}
+
+#[test]
+#[ignore = "needs NASM"]
+fn the_probes_pass_without_a_warning() {
+    for name in ["handles", "files", "find", "fcb", "memory", "system"] {
+        println!("{name}.asm prints the line of a check that fails");
+        probe(name).succeeds();
+    }
+}
+
+#[test]
+#[ignore = "needs NASM"]
+fn a_child_that_divides_by_zero_ends_alone() {
+    probe("exec").exits(0).complains(&["Divide overflow"]);
+}
+
+#[test]
+#[ignore = "needs NASM"]
+fn the_console_echoes_as_dos_does() {
+    let echo = "a       |123\x07\x07\rx\x08 \x08y23\rhi\r\n^Z\r\n^C\r\n^C\r\n";
+    assert_eq!(probe("console").succeeds().stdout, echo);
+}
+
+#[test]
+fn an_exe_is_known_by_its_content_and_may_be_a_little_short_or_much_too_long() {
+    for file in [
+        exe(),
+        exe()[..126].to_vec(),
+        patched(exe(), 700_000, &[1]),
+        stub_of(b"NE"),
+    ] {
+        Lab::with(&file).run(&["p.com"]).exits(9);
+    }
+}
+
+#[test]
+fn what_dos_cannot_run_is_refused_with_the_cause() {
+    let coff = patched(patched(exe(), 128, &[0x4C, 1]), 148, &[0x0B, 1]);
+    for (file, cause) in [
+        (vec![], "empty"),
+        (b"MZ".to_vec(), "truncated"),
+        (exe()[..100].to_vec(), "truncated"),
+        (patched(exe(), 4, &[9]), "truncated"),
+        (patched(exe(), 6, &[99]), "truncated"),
+        (patched(exe(), 8, &[99]), "damaged"),
+        (vec![0x90; 65_281], "too large"),
+        (patched(exe(), 10, &[0, 0xA0]), "too large"),
+        (b"\x7FELF\x02\x01".to_vec(), "Linux"),
+        (stub_of(b"PE\0\0"), "Windows"),
+        (patched(stub_of(b"NE"), 128 + 0x36, &[2]), "Windows"),
+        (stub_of(b"LE\0\0"), "DOS extender"),
+        (coff, "DOS extender"),
+    ] {
+        let run = Lab::with(&file)
+            .run(&["p.com"])
+            .exits(125)
+            .complains(&["p.com", cause]);
+        assert_eq!(run.stderr.lines().count(), 1, "{run}");
+    }
+}
+
+#[test]
+fn arguments_reach_the_tail_and_the_fcbs() {
+    let lab = Lab::with(SHOW_PSP);
+    let psp = lab
+        .run(&["p.com", "--", "test", "/x", "c:*.é"])
+        .succeeds()
+        .bytes;
+    assert_eq!(&psp[..12], b"\0TEST       ");
+    assert_eq!(&psp[16..28], b"\x03????????E  ");
+    assert_eq!(&psp[36..], b"\x0E test /x c:*.\x82\r");
+    lab.run(&["p.com", &"x".repeat(125)]).succeeds();
+    lab.run(&["p.com", &"x".repeat(126)])
+        .exits(125)
+        .complains(&["too long", "126"]);
+    lab.run(&["p.com", "→"]).exits(125).complains(&["'→'"]);
+}
+
+#[test]
+fn any_line_end_in_a_pipe_is_one_enter() {
+    let input = "a\nb\r\nc\r\n\n\t\x1A.";
+    let copied = Lab::with(CAT).run_piped(&["p.com"], input).succeeds();
+    assert_eq!(copied.stdout, "a\r\nb\r\nc\r\n\r\n\t\x1A.");
+    let keys = Lab::with(ECHO).run_piped(&["p.com"], input).succeeds();
+    assert_eq!(keys.stdout, "a\rb\rc\r\r        \x1A.");
+}
+
+#[test]
+fn raw_stdin_passes_every_byte() {
+    let input: Vec<u8> = (0..=255).cycle().take(5000).collect();
+    let run = Lab::with(CAT).run_piped(&["p.com", "--raw-stdin"], &input);
+    assert_eq!(run.succeeds().bytes, input);
+}
+
+#[test]
+fn keys_come_from_the_keyboard_once_the_pipe_has_ended() {
+    let lab = Lab::with(ECHO);
+    let script = [
+        "p.com",
+        "-e",
+        "wait",
+        "-e",
+        "type \"b.\"",
+        "-e",
+        "expect exited 0",
+    ];
+    lab.run_piped(&script, "a").succeeds().prints(&["ab."]);
+    lab.run_piped(&["p.com"], "a").exits(125);
+}
+
+#[test]
+fn ctrl_c_ends_a_program_that_has_no_handler() {
+    Lab::with(ECHO)
+        .run_piped(&["p.com"], "a\x03b.")
+        .exits(130)
+        .prints(&["a^C\r\n"]);
+}
+
+#[test]
+fn text_without_a_dollar_goes_round_the_segment_once() {
+    // mov ax,5000h / mov ds,ax / mov ah,9 / int 21h / ret
+    let lab = Lab::with(&[0xB8, 0x00, 0x50, 0x8E, 0xD8, 0xB4, 0x09, 0xCD, 0x21, 0xC3]);
+    assert_eq!(lab.run(&["p.com"]).bytes.len(), 65_536);
+}
+
+#[test]
+fn the_version_is_5_unless_another_is_asked_for() {
+    let lab = Lab::with(VERSION);
+    lab.run(&["p.com"]).exits(5);
+    lab.run(&["p.com", "--dos-version", "3.3"]).exits(33);
+    lab.run(&["p.com", "--dos-version", "3.333"])
+        .exits(2)
+        .complains(&["2.11"]);
+}
+
+#[test]
+fn an_unknown_function_gives_zero_and_one_warning() {
+    // mov ax,7160h / int 21h / mov ah,4Ch / int 21h
+    let lab = Lab::with(&[0xB8, 0x60, 0x71, 0xCD, 0x21, 0xB4, 0x4C, 0xCD, 0x21]);
+    lab.run(&["p.com"])
+        .exits(0)
+        .complains(&["unsupported-service", "INT 21h AH=71h"]);
+}

@@ -1,0 +1,197 @@
+//! Drive C: as the host sees it.
+
+mod common;
+
+use common::Lab;
+
+const OPEN: u16 = 0x3D00;
+const OPEN_TO_WRITE: u16 = 0x3D01;
+const CREATE: u16 = 0x3C00;
+const DELETE: u16 = 0x4100;
+const MAKE_FOLDER: u16 = 0x3900;
+
+const READ_AND_PRINT: &[u8] = &[
+    0xB4, 0x3F, 0xB1, 0x40, 0xCD, 0x21, // read 64 bytes
+    0x91, 0xB4, 0x40, 0xB3, 0x01, 0xCD, 0x21, 0xC3, // write them to handle 1
+];
+/// Writes the first three letters of the file's name.
+const WRITE: &[u8] = &[0xB4, 0x40, 0xB1, 0x03, 0xCD, 0x21];
+const RETURN: &[u8] = &[0xC3];
+/// Exits with AL.
+const EXIT: &[u8] = &[0xB4, 0x4C, 0xCD, 0x21];
+
+/// Calls a function on `name`. It exits with the error code, or goes on with the handle in BX.
+fn program(function: u16, name: &str, then: &[&[u8]]) -> Vec<u8> {
+    let [al, ah] = function.to_le_bytes();
+    // mov ax,function / xor cx,cx / mov dx,180h / int 21h / jnc over the exit
+    let call = [
+        0xB8, al, ah, 0x31, 0xC9, 0xBA, 0x80, 0x01, 0xCD, 0x21, 0x73, 0x04,
+    ];
+    let mut code = [&call, EXIT, &[0x93], &then.concat()].concat();
+    code.resize(0x80, 0);
+    [&code, name.as_bytes(), &[0]].concat()
+}
+
+fn status(lab: &Lab, function: u16, name: &str, options: &[&str]) -> i32 {
+    lab.write("p.com", program(function, name, &[RETURN]));
+    lab.run(&[&["p.com"], options].concat()).status
+}
+
+fn read(lab: &Lab, name: &str) -> String {
+    lab.write("p.com", program(OPEN, name, &[READ_AND_PRINT]));
+    lab.run(&["p.com"]).succeeds().stdout
+}
+
+#[test]
+fn names_match_in_any_case_and_long_ones_in_full_or_by_number() {
+    let lab = Lab::new();
+    lab.write("Data/Notes.txt", "notes")
+        .write("café.txt", "café");
+    lab.write("long name 1.text", "one")
+        .write("long name 2.text", "two");
+    assert_eq!(read(&lab, r"c:\DATA\notes.TXT"), "notes");
+    assert_eq!(read(&lab, "cafe.txt"), "café");
+    assert_eq!(read(&lab, "Long Name 2.text"), "two");
+    assert_eq!(read(&lab, "longna~1.tex"), "one");
+    assert_eq!(status(&lab, OPEN, "long name 3.text", &[]), 2);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_spelling_and_a_new_one_is_in_capitals() {
+    let lab = Lab::new();
+    lab.write("old.txt", "much longer");
+    for name in ["OLD.TXT", "new.txt"] {
+        lab.write("p.com", program(CREATE, name, &[WRITE, RETURN]))
+            .run(&["p.com"])
+            .succeeds();
+    }
+    assert_eq!([lab.text("old.txt"), lab.text("NEW.TXT")], ["OLD", "new"]);
+}
+
+#[test]
+fn an_unclosed_file_is_on_the_host_after_a_time_limit_or_a_crash() {
+    // Count for ever; divide by zero.
+    for (ending, status) in [(&[0x40, 0xEB, 0xFD][..], 124), (&[0xF6, 0xF7], 125)] {
+        let lab = Lab::with(&program(CREATE, "OUT", &[WRITE, ending]));
+        lab.run(&["p.com", "--timeout", "20ms"]).exits(status);
+        assert_eq!(lab.text("OUT"), "OUT");
+    }
+}
+
+#[test]
+fn nothing_above_the_drive_can_be_reached() {
+    let lab = Lab::new();
+    lab.write("secret", "kept").write("c/sub/file", "");
+    for name in [
+        r"..\secret",
+        r"\..\secret",
+        "sub/../../secret",
+        r"d:\secret",
+    ] {
+        for function in [OPEN, CREATE, DELETE] {
+            assert_eq!(status(&lab, function, name, &["--dir", "c"]), 3, "{name}");
+        }
+    }
+    assert_eq!(lab.text("secret"), "kept");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_work_only_inside_the_drive_and_a_fifo_is_not_there() {
+    let lab = Lab::new();
+    lab.write("secret", "kept").write("c/file", "");
+    for (link, target) in [
+        ("out", "../secret"),
+        ("up", ".."),
+        ("gone", "../new"),
+        ("in", "file"),
+    ] {
+        std::os::unix::fs::symlink(target, lab.path("c").join(link)).unwrap();
+    }
+    let made = std::process::Command::new("mkfifo")
+        .arg(lab.path("c/fifo"))
+        .status();
+    assert!(made.unwrap().success());
+    for (name, errors) in [
+        ("out", [2, 5]),
+        ("gone", [2, 5]),
+        ("fifo", [2, 5]),
+        (r"up\secret", [3, 3]),
+        ("in", [0, 0]),
+    ] {
+        let statuses = [OPEN, CREATE].map(|function| status(&lab, function, name, &["--dir", "c"]));
+        assert_eq!(statuses, errors, "{name}");
+    }
+    assert_eq!(lab.text("secret"), "kept");
+    assert!(!lab.path("new").exists());
+}
+
+#[test]
+fn a_read_only_drive_or_file_refuses_every_change() {
+    let lab = Lab::new();
+    lab.write("file", "kept");
+    let changes = [OPEN_TO_WRITE, CREATE, DELETE];
+    assert_eq!(
+        changes.map(|change| status(&lab, change, "file", &["--read-only"])),
+        [5; 3]
+    );
+    assert_eq!(status(&lab, CREATE, "new", &["--read-only"]), 5);
+    assert_eq!(status(&lab, MAKE_FOLDER, "new", &["--read-only"]), 5);
+    assert_eq!(status(&lab, OPEN, "file", &["--read-only"]), 0);
+
+    let mut permissions = lab.path("file").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(lab.path("file"), permissions).unwrap();
+    assert_eq!(
+        changes.map(|change| status(&lab, change, "file", &[])),
+        [5; 3]
+    );
+    assert_eq!(lab.text("file"), "kept");
+    assert!(!lab.path("NEW").exists());
+}
+
+/// Seeks to `blocks` times 64 KiB, writes three bytes there, and exits with the count written.
+fn write_at(blocks: u16) -> Lab {
+    let [cl, ch] = blocks.to_le_bytes();
+    // mov ax,4200h / mov cx,blocks / cwd / int 21h / xor cx,cx
+    let seek = [0xB8, 0x00, 0x42, 0xB9, cl, ch, 0x99, 0xCD, 0x21, 0x31, 0xC9];
+    Lab::with(&program(CREATE, "BIG", &[&seek, WRITE, EXIT]))
+}
+
+#[test]
+fn a_write_past_the_limit_on_a_file_writes_nothing() {
+    write_at(0x3FF).run(&["p.com"]).exits(3);
+    for blocks in [0x400, 0xFFFF] {
+        let lab = write_at(blocks);
+        lab.run(&["p.com"]).exits(0);
+        assert_eq!(lab.read("BIG"), []);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_host_disk_that_takes_no_more_is_a_full_disk() {
+    let lab = write_at(16);
+    let limited = std::process::Command::new("sh")
+        .args([
+            "-c",
+            "ulimit -f 8 && exec \"$0\" --headless p.com",
+            common::LAB86,
+        ])
+        .current_dir(lab.path(""))
+        .output();
+    assert_eq!(limited.unwrap().status.code(), Some(0));
+    assert_eq!(lab.read("BIG"), []);
+}
+
+#[test]
+fn a_new_future_undoes_what_the_old_one_wrote() {
+    let lab = Lab::with(&program(CREATE, "FILE", &[WRITE, RETURN]));
+    lab.write("file", "before");
+    lab.script("p.com", "wait\nback 1000\n").exits(0);
+    assert_eq!(lab.text("file"), "FIL");
+    lab.write("file", "before");
+    lab.script("p.com", "wait\nback 1000\nset ip = 0\nwait\n")
+        .exits(0);
+    assert_eq!(lab.text("file"), "before");
+}
