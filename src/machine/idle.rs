@@ -38,6 +38,7 @@ struct Probe {
     originals: Vec<(u32, u8)>,
     period: Period,
     steps: u32,
+    first_step: u32,
 }
 
 enum State {
@@ -61,6 +62,7 @@ impl Probe {
             originals: Vec::new(),
             period: Period::default(),
             steps,
+            first_step: steps,
         }
     }
 
@@ -154,8 +156,9 @@ impl IdleDetector {
                         instructions: machine.cpu.instructions - probe.instructions,
                         ..probe.period
                     });
-                } else {
-                    // The first turn often overwrites what an interrupt left below the stack.
+                } else if probe.steps >= 2 * probe.first_step {
+                    // The first turn often overwrites what an interrupt left below the stack. Each
+                    // new start gets twice as long, for memory that takes several turns to repeat.
                     *probe = Probe::starting_at(machine, probe.steps);
                 }
             }
