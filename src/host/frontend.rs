@@ -95,7 +95,12 @@ impl Outside for Frontend<'_> {
 
     fn attend(&mut self, situation: Situation) -> Option<Attention> {
         let attention = self.stage.attend(situation, &mut self.streams);
-        (self.signals.take())
+        let signalled = self.signals.take();
+        if signalled == Some(Attention::BreakIn) && !self.stage.has_terminal() {
+            // The terminal has echoed ^C.
+            self.streams.note_open_line();
+        }
+        signalled
             .or(self.streams.broken.map(Attention::Leave))
             .or(attention)
     }
@@ -123,6 +128,9 @@ impl Outside for Frontend<'_> {
             ];
             for attention in attentions {
                 if let Some(Attention::Leave(status)) = attention {
+                    if stdin().is_terminal() {
+                        self.streams.note_open_line();
+                    }
                     return Typed::Leave(status);
                 }
             }

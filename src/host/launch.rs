@@ -16,7 +16,7 @@ use super::pipe::Pipe;
 use super::program::{Program, unreadable};
 use super::signals::Signals;
 use super::stage::Stage;
-use super::streams::Streams;
+use super::streams::{Streams, colour_wanted};
 use super::{terminal, window};
 use crate::debugger::{Options, Outside, Script, Session, Trouble, recording, report};
 use crate::display::printable;
@@ -175,11 +175,10 @@ fn run(cli: &Cli, mut program: Program, scripts: &[(String, String)]) -> Result<
 }
 
 fn options(cli: &Cli) -> Options {
-    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     Options {
         debug: cli.debug,
         quiet: cli.quiet,
-        colour: stdout().is_terminal() && !plain,
+        colour: colour_wanted(),
         timeout: cli.timeout,
         recording: cli.record.is_some(),
         retention: match cli.debug || cli.scripted() {

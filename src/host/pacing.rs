@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::hardware::Input;
+use crate::hardware::{Input, keys};
 use crate::machine::Machine;
 
 /// A larger gap is a pause or a jump in time, and is not made up for.
@@ -11,6 +11,10 @@ const LARGEST_GAP: Duration = Duration::from_millis(100);
 /// How long a program gets to see a change, however quick the click or the key was.
 const BUTTON_HOLD: Duration = Duration::from_millis(25);
 const KEY_HOLD: Duration = Duration::from_millis(5);
+/// A tap with nothing waiting behind it can outlast a timer tick, which is as often as many
+/// programs look.
+const TAP_HOLD: Duration = Duration::from_millis(60);
+const MODIFIERS: [u16; 4] = [keys::SHIFT, keys::RIGHT_SHIFT, keys::CTRL, keys::ALT];
 const MOST_QUEUED: usize = 1 << 16;
 
 #[derive(Default)]
@@ -61,10 +65,13 @@ impl InputQueue {
         self.has_key() || self.inputs.iter().any(clicks)
     }
 
+    /// Shift, Ctrl and Alt do not count: they begin the desktop's own shortcuts.
     pub fn has_key(&self) -> bool {
-        let types =
-            |input: &Input| matches!(input, Input::Key { down: true, .. } | Input::Character(_));
-        self.inputs.iter().any(types)
+        self.inputs.iter().any(|input| match *input {
+            Input::Key { code, down } => down && !MODIFIERS.contains(&(code & 0xFF)),
+            Input::Character(_) => true,
+            _ => false,
+        })
     }
 
     pub fn clear(&mut self) {
@@ -82,7 +89,25 @@ impl InputQueue {
             Input::MouseButton { .. } => BUTTON_HOLD,
             Input::Key { .. } | Input::Character(_) => KEY_HOLD,
         };
+        let hold = if self.is_lone_tap(input) {
+            TAP_HOLD
+        } else {
+            hold
+        };
         self.held = now..now + machine.devices.clock.cycles(hold);
         Some(input)
+    }
+
+    /// Whether all that follows this press is its release, with a move or a modifier's release.
+    fn is_lone_tap(&self, press: Input) -> bool {
+        let release = match press {
+            Input::Key { code, down: true } => Input::Key { code, down: false },
+            Input::MouseButton { button, down: true } => Input::MouseButton {
+                button,
+                down: false,
+            },
+            _ => return false,
+        };
+        self.inputs.len() <= 2 && self.inputs.contains(&release)
     }
 }

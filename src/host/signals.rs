@@ -2,10 +2,16 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
 
-use signal_hook::{consts, flag};
+use signal_hook::{consts, flag, low_level};
 
+use super::terminal;
 use crate::debugger::{Attention, Trouble};
+
+/// The least time that the run gets to end by itself.
+const GRACE: Duration = Duration::from_secs(3);
 
 #[cfg(unix)]
 const ENDING_SIGNALS: [i32; 3] = [consts::SIGTERM, consts::SIGHUP, consts::SIGQUIT];
@@ -23,31 +29,47 @@ impl Signals {
     /// A signal that cannot be caught keeps its usual effect, so failures are of no interest.
     pub fn catch(debugging: bool) -> Self {
         let signals = Self::default();
-        if !debugging {
-            // If the first goes unheard, as when a write to a pipe is stuck, a second one works.
-            let status = Trouble::INTERRUPTED.into();
-            flag::register_conditional_shutdown(
-                consts::SIGINT,
-                status,
-                signals.interrupted.clone(),
-            )
-            .ok();
-        }
         flag::register(consts::SIGINT, signals.interrupted.clone()).ok();
         for signal in ENDING_SIGNALS {
             flag::register_usize(signal, signals.ended.clone(), signal as usize).ok();
         }
+        let watched = signals.clone();
+        thread::Builder::new()
+            .spawn(move || watched.enforce(debugging))
+            .ok();
         signals
     }
 
+    /// Ends the process if a signal goes unheard, as when a write to a pipe is stuck.
+    fn enforce(&self, debugging: bool) {
+        let due = || {
+            let interrupted = !debugging && self.interrupted.load(Ordering::Relaxed);
+            self.ending()
+                .or(interrupted.then_some(Trouble::INTERRUPTED))
+        };
+        loop {
+            let overdue = due();
+            thread::sleep(GRACE);
+            if let Some(status) = overdue.and(due()) {
+                terminal::restore();
+                low_level::exit(status.into());
+            }
+        }
+    }
+
+    fn ending(&self) -> Option<u8> {
+        let signal = self.ended.load(Ordering::Relaxed);
+        (signal != 0).then_some(128 + signal as u8)
+    }
+
     pub fn pending(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed) || self.ended.load(Ordering::Relaxed) != 0
+        self.interrupted.load(Ordering::Relaxed) || self.ending().is_some()
     }
 
     pub fn take(&self) -> Option<Attention> {
-        match self.ended.load(Ordering::Relaxed) {
-            0 => (self.interrupted.swap(false, Ordering::Relaxed)).then_some(Attention::BreakIn),
-            signal => Some(Attention::Leave(128 + signal as u8)),
+        match self.ending() {
+            None => (self.interrupted.swap(false, Ordering::Relaxed)).then_some(Attention::BreakIn),
+            Some(status) => Some(Attention::Leave(status)),
         }
     }
 }

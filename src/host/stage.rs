@@ -6,18 +6,20 @@ use std::time::{Duration, Instant};
 use super::cli::Cli;
 use super::pacing::{InputQueue, Pacer};
 use super::sound::Sound;
-use super::streams::Streams;
+use super::streams::{Streams, colour_wanted};
 use super::terminal::{self, Keys, Terminal};
 use super::view::{View, ViewEvent};
-use super::window::Window;
+use super::window::{self, Window};
 use crate::debugger::{Attention, Situation};
-use crate::hardware::{Input, Picture};
+use crate::display;
+use crate::hardware::{Cell, Input, Picture};
 use crate::machine::Machine;
 use crate::services::world::Stream;
 
 pub const FRAME: Duration = Duration::from_millis(16);
 /// Under the debugger, a shorter run leaves the terminal to the prompt.
 const BRIEF_RUN: Duration = Duration::from_millis(150);
+/// F12.
 const BREAK_IN_KEY: u16 = 0x58;
 
 enum Place {
@@ -38,6 +40,8 @@ pub struct Stage {
     pub lends_terminal: bool,
     /// The terminal, while the program has it.
     lent: Option<Box<dyn View>>,
+    /// The screen has more on it than the program's output has shown in the terminal.
+    needs_printing: bool,
     /// What the prompt last printed of the screen.
     printed: Option<Picture>,
     running_since: Option<Instant>,
@@ -52,12 +56,13 @@ impl Stage {
         let hint = if cli.debug { " (F12 breaks in)" } else { "" };
         Self {
             place: Place::Console,
-            title: format!("lab86 - {}{hint}", crate::display::printable(name)),
+            title: format!("lab86 - {}{hint}", display::printable(name)),
             headless: cli.headless || (cli.scripted() && !cli.window && !cli.terminal),
             debugging: cli.debug,
             paced: cli.speed.paced,
             lends_terminal: stdin().is_terminal() && !cli.scripted(),
             lent: None,
+            needs_printing: false,
             printed: None,
             running_since: None,
             last_frame: Instant::now(),
@@ -68,7 +73,9 @@ impl Stage {
     }
 
     pub fn open_window(&mut self, machine: &Machine) -> Result<(), String> {
-        let window = Window::open(&self.title, &machine.picture())?;
+        let window = Window::open(&self.title, &machine.picture()).map_err(|cause| {
+            format!("cannot open a window: {cause}; try --terminal or --headless")
+        })?;
         self.place = Place::Window(Box::new(window));
         self.lent = None;
         Ok(())
@@ -76,13 +83,16 @@ impl Stage {
 
     pub fn open_terminal(&mut self) -> Result<(), String> {
         self.lent = None;
-        Keys::open()?;
+        Terminal::check().map_err(|cause| {
+            format!("cannot draw in the terminal: {cause}; try --window or --headless")
+        })?;
         self.place = Place::Terminal;
         Ok(())
     }
 
     /// A console program has taken over the screen: a window, or else the terminal, or else none.
     pub fn go_full_screen(&mut self, machine: &Machine) {
+        self.needs_printing = true;
         if !matches!(self.place, Place::Console) {
             return;
         }
@@ -96,6 +106,10 @@ impl Stage {
 
     pub fn shows_screen(&self) -> bool {
         matches!(self.place, Place::Window(_) | Place::Terminal)
+    }
+
+    pub fn has_terminal(&self) -> bool {
+        self.lent.is_some()
     }
 
     pub fn attended(&self) -> bool {
@@ -114,12 +128,15 @@ impl Stage {
         if (watched && self.paced) || (situation.waiting && self.attended()) {
             self.pacer.keep_pace(machine);
         }
-        if self.last_frame.elapsed() < FRAME {
+        let attention = if self.last_frame.elapsed() >= FRAME {
+            self.lend_terminal(situation.wants_input, streams);
+            streams.flush();
+            self.frame(machine)
+        } else if window::MISSES_QUICK_CLICKS && self.paced {
+            self.listen()
+        } else {
             return None;
-        }
-        self.lend_terminal(situation.wants_input, streams);
-        streams.flush();
-        let attention = self.frame(machine);
+        };
         if situation.in_the_past && !self.inputs.has_press() {
             self.inputs.clear();
         }
@@ -129,14 +146,21 @@ impl Stage {
     /// Draws the screen and takes the user's input.
     pub fn frame(&mut self, machine: &Machine) -> Option<Attention> {
         self.last_frame = Instant::now();
-        let view: &mut dyn View = match (&mut self.place, &mut self.lent) {
-            (Place::Window(window), _) => window.as_mut(),
-            (_, Some(view)) => view.as_mut(),
-            _ => return None,
-        };
-        view.show(&machine.picture_with_pointer());
+        self.view()?.show(&machine.picture_with_pointer());
+        self.listen()
+    }
+
+    fn view(&mut self) -> Option<&mut dyn View> {
+        match (&mut self.place, &mut self.lent) {
+            (Place::Window(window), _) => Some(window.as_mut()),
+            (_, Some(view)) => Some(view.as_mut()),
+            _ => None,
+        }
+    }
+
+    fn listen(&mut self) -> Option<Attention> {
         let mut events = Vec::new();
-        view.poll(&mut events);
+        self.view()?.poll(&mut events);
         let mut attention = None;
         for event in events {
             match event {
@@ -159,15 +183,16 @@ impl Stage {
         if let Some(sound) = &mut self.sound {
             sound.play(None);
         }
-        if matches!(self.place, Place::Terminal) {
-            let picture = Some(machine.picture());
-            if self.printed != picture && streams.is_terminal(Stream::Output) {
+        if matches!(self.place, Place::Terminal)
+            && self.needs_printing
+            && streams.is_terminal(Stream::Output)
+        {
+            let drawing = drawing(machine.picture());
+            if let Some(changed) = drawing.as_ref().filter(|_| drawing != self.printed) {
                 // Ahead of the lines that have been held back, which tell of the stop.
-                let drawn = picture.iter().filter(|picture| has_drawing(picture));
-                drawn
-                    .for_each(|picture| streams.first(terminal::print_picture(picture).trim_end()));
+                streams.first(as_lines(changed).trim_end());
             }
-            self.printed = picture;
+            self.printed = drawing;
         }
         streams.release();
         streams.flush();
@@ -176,7 +201,7 @@ impl Stage {
     /// Keeps what an ended program has left in the window until a key is pressed.
     pub fn linger(&mut self, machine: &Machine, give_up: impl Fn() -> bool) {
         match &mut self.place {
-            Place::Window(window) if has_drawing(&machine.picture()) => {
+            Place::Window(window) if drawing(machine.picture()).is_some() => {
                 window.set_title(&format!("{} (ended: press a key)", self.title));
             }
             _ => return,
@@ -200,7 +225,11 @@ impl Stage {
             Place::Terminal if !self.debugging || running_for > BRIEF_RUN => {
                 streams.hold();
                 self.lent = Terminal::open().ok().map(|view| Box::new(view) as _);
-                self.printed = None;
+                (self.needs_printing, self.printed) = (true, None);
+                if self.lent.is_none() {
+                    self.place = Place::Nowhere;
+                    streams.release();
+                }
             }
             Place::Console if self.lends_terminal && wants_input => {
                 self.lent = Keys::open().ok().map(|view| Box::new(view) as _);
@@ -211,11 +240,27 @@ impl Stage {
     }
 }
 
-fn has_drawing(picture: &Picture) -> bool {
+/// The picture without its cursor and the blank rows at its foot, unless that leaves nothing.
+fn drawing(mut picture: Picture) -> Option<Picture> {
     const BACKGROUND: u8 = 0x70;
-    match picture {
-        Picture::Text(text) => (text.cells.iter())
-            .any(|cell| !matches!(cell.character, 0 | b' ') || cell.attribute & BACKGROUND != 0),
-        Picture::Pixels(image) => image.pixels.iter().any(|&pixel| pixel != 0),
+    let drawn =
+        |cell: &Cell| !matches!(cell.character, 0 | b' ') || cell.attribute & BACKGROUND != 0;
+    match &mut picture {
+        Picture::Text(text) => {
+            let columns = usize::from(text.columns);
+            let rows = text.cells.iter().rposition(drawn)? / columns + 1;
+            text.cells.truncate(rows * columns);
+            (text.rows, text.cursor) = (rows as u16, None);
+        }
+        Picture::Pixels(image) if image.pixels.iter().all(|&pixel| pixel == 0) => return None,
+        Picture::Pixels(_) => {}
+    }
+    Some(picture)
+}
+
+fn as_lines(picture: &Picture) -> String {
+    match display::text_rows(picture) {
+        Some(rows) if !colour_wanted() => rows.join("\n"),
+        _ => terminal::print_picture(picture),
     }
 }

@@ -83,6 +83,11 @@ impl Streams {
             .insert(0, (Stream::Output, line.into()));
     }
 
+    /// Someone else has left the terminal's cursor in the middle of a line.
+    pub fn note_open_line(&mut self) {
+        self.mid_line |= self.output_is_terminal;
+    }
+
     pub fn end_line(&mut self) {
         if std::mem::take(&mut self.mid_line) {
             self.write(Stream::Output, b"\n");
@@ -127,6 +132,10 @@ impl Streams {
             Ok(()) => {}
             Err(_) if self.broken.is_some() => {}
             Err(error) if error.kind() == ErrorKind::BrokenPipe => self.broken = Some(0),
+            // A terminal that has hung up is a terminal no longer.
+            Err(_) if self.output_is_terminal && !io::stdout().is_terminal() => {
+                self.broken = Some(0)
+            }
             Err(error) => {
                 self.broken = Some(Trouble::CANNOT_GO_ON);
                 let remedy = "make room, or send it elsewhere";
@@ -138,6 +147,19 @@ impl Streams {
             }
         }
     }
+}
+
+impl Drop for Streams {
+    /// The shell's prompt gets a line of its own, as it does under DOS.
+    fn drop(&mut self) {
+        if self.output_is_terminal {
+            self.end_line();
+        }
+    }
+}
+
+pub fn colour_wanted() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Only the controls that DOS's own console obeys pass; Esc and the rest show as their glyphs.

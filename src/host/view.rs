@@ -7,7 +7,7 @@ pub enum ViewEvent {
     Input(Input),
     /// The window was closed, or the terminal hung up.
     Closed,
-    /// Ctrl-C in a terminal.
+    /// Ctrl-C in a terminal that does not make it a signal.
     Interrupt,
 }
 

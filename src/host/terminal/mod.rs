@@ -4,6 +4,7 @@ mod input;
 mod paint;
 mod tty;
 
+use std::io;
 use std::time::Instant;
 
 use self::paint::{Frame, Palette};
@@ -24,7 +25,15 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn open() -> Result<Terminal, String> {
+    /// Whether `open` will work, without drawing anything yet.
+    pub fn check() -> io::Result<()> {
+        if std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+            return Err(io::Error::other("it cannot move its cursor (TERM=dumb)"));
+        }
+        Tty::open().map(drop)
+    }
+
+    pub fn open() -> io::Result<Terminal> {
         let mut tty = Tty::open()?;
         tty.take_screen()?;
         let (palette, opened) = (Palette::detect(), Instant::now());
@@ -73,7 +82,7 @@ impl View for Terminal {
 pub struct Keys(Tty);
 
 impl Keys {
-    pub fn open() -> Result<Keys, String> {
+    pub fn open() -> io::Result<Keys> {
         Tty::open().map(Keys)
     }
 }

@@ -60,11 +60,11 @@ pub struct Tty {
 }
 
 impl Tty {
-    pub fn open() -> Result<Tty, String> {
+    pub fn open() -> io::Result<Tty> {
         let file = File::options().read(true).write(true).open(os::PATH);
-        let file = file.map_err(|_| "there is no terminal")?;
+        let file = file.map_err(|_| io::Error::other("lab86 has no terminal"))?;
         let mut changes = changes();
-        os::enter_raw_mode(&file).map_err(unusable)?;
+        os::enter_raw_mode(&file)?;
         changes.users += 1;
         Ok(Tty {
             file,
@@ -74,14 +74,9 @@ impl Tty {
     }
 
     /// Switches to the alternate screen and asks for mouse reports.
-    pub fn take_screen(&mut self) -> Result<(), String> {
-        if std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
-            return Err("this terminal cannot move its cursor (TERM=dumb)".into());
-        }
+    pub fn take_screen(&mut self) -> io::Result<()> {
         let mut changes = changes();
-        let screen = changes
-            .screen
-            .insert(self.file.try_clone().map_err(unusable)?);
+        let screen = changes.screen.insert(self.file.try_clone()?);
         self.has_screen = true;
         execute!(
             screen,
@@ -89,7 +84,6 @@ impl Tty {
             DisableLineWrap,
             EnableMouseCapture
         )
-        .map_err(unusable)
     }
 
     /// Writes to the alternate screen, unless `restore` has taken it down.
@@ -130,10 +124,6 @@ impl Drop for Tty {
     }
 }
 
-fn unusable(error: io::Error) -> String {
-    format!("the terminal cannot be used: {error}")
-}
-
 #[cfg(unix)]
 mod os {
     use std::os::fd::AsRawFd;
@@ -143,7 +133,8 @@ mod os {
     pub const PATH: &str = "/dev/tty";
     pub const READING_TIME: Duration = Duration::from_millis(1);
 
-    /// Raw input, but a newline that is printed still returns the carriage.
+    /// Raw input, but a newline that is printed still returns the carriage, and Ctrl-C is still a
+    /// signal, which works even when nobody is reading keys. Ctrl-Z is DOS's end of file.
     pub fn enter_raw_mode(file: &File) -> io::Result<()> {
         let descriptor = file.as_raw_fd();
         // SAFETY: these calls take no pointers.
@@ -157,6 +148,8 @@ mod os {
             let mut mode = std::mem::zeroed();
             if libc::tcgetattr(descriptor, &mut mode) == 0 {
                 mode.c_oflag |= libc::OPOST;
+                mode.c_lflag |= libc::ISIG | libc::NOFLSH;
+                mode.c_cc[libc::VSUSP] = libc::_POSIX_VDISABLE;
                 libc::tcsetattr(descriptor, libc::TCSANOW, &mode);
             }
         }

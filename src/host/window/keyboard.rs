@@ -13,7 +13,7 @@ use minifb::{InputCallback, Key};
 use crate::display;
 use crate::hardware::{Input, keys};
 
-const SHIFTS: [u16; 2] = [keys::SHIFT, 0x36];
+const SHIFTS: [u16; 2] = [keys::SHIFT, keys::RIGHT_SHIFT];
 const CTRLS_AND_ALTS: [u16; 4] = [keys::CTRL, 0xE01D, keys::ALT, 0xE038];
 
 #[derive(Clone, Copy)]

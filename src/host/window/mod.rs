@@ -13,7 +13,7 @@ use minifb::{ScaleMode, WindowOptions};
 
 use self::keyboard::Keyboard;
 use self::platform::Desktop;
-pub use self::platform::prepare;
+pub use self::platform::{MISSES_QUICK_CLICKS, prepare};
 use self::scale::Canvas;
 use super::view::{View, ViewEvent};
 use crate::display::{self, Blink, Raster};

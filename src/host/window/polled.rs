@@ -5,6 +5,9 @@ use minifb::{MouseButton, MouseMode};
 use super::Event;
 use crate::hardware::Button;
 
+/// A click that falls between two polls is lost, so once a frame is not often enough.
+pub const MISSES_QUICK_CLICKS: bool = true;
+
 const BUTTONS: [(MouseButton, Button); 3] = [
     (MouseButton::Left, Button::Left),
     (MouseButton::Right, Button::Right),

@@ -15,6 +15,8 @@ use super::Event;
 use super::scale::NATURAL_SIZE;
 use crate::hardware::Button;
 
+pub const MISSES_QUICK_CLICKS: bool = false;
+
 /// minifb's own mask without the buttons, which only one connection may select.
 const MINIFB_EVENTS: c_long =
     xlib::StructureNotifyMask | xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::FocusChangeMask;
