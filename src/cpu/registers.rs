@@ -144,54 +144,50 @@ impl From<Reg8> for Reg {
     }
 }
 
-/// Every access moves whole words, because a host stalls on a load wider than the last store.
+/// Each half of a register is kept in 32 bits of its own and always moved whole: hosts forward such
+/// a store to the next load at almost no cost, and narrower or mismatched ones slowly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct RegisterFile {
-    low: [u16; SLOTS],
-    high: [u16; SLOTS],
+    low: [u32; SLOTS],
+    high: [u32; SLOTS],
 }
 
 impl RegisterFile {
     #[inline(always)]
+    pub fn word(&self, slot: Slot) -> u16 {
+        self.low[slot as usize] as u16
+    }
+
+    #[inline(always)]
+    pub fn set_word(&mut self, slot: Slot, value: u16) {
+        self.low[slot as usize] = value.into();
+    }
+
+    #[inline(always)]
     pub fn get(&self, width: Width, register: impl Into<Reg>) -> u32 {
         let Reg { slot, shift } = register.into();
-        let low = u32::from(self[slot]);
+        let low = self.low[slot as usize];
         match width {
             Width::Byte => low.wrapping_shr(shift.into()) & 0xFF,
             Width::Word => low,
-            Width::Double => low | u32::from(self.high[slot as usize]) << 16,
+            Width::Double => low | self.high[slot as usize],
         }
     }
 
     #[inline(always)]
     pub fn set(&mut self, width: Width, register: impl Into<Reg>, value: u32) {
         let Reg { slot, shift } = register.into();
+        let low = &mut self.low[slot as usize];
         match width {
             Width::Byte => {
-                let others = u32::from(self[slot]) & !0xFF_u32.wrapping_shl(shift.into());
-                self[slot] = (others | (value & 0xFF).wrapping_shl(shift.into())) as u16;
+                let others = *low & !0xFF_u32.wrapping_shl(shift.into());
+                *low = others | (value & 0xFF).wrapping_shl(shift.into());
             }
-            Width::Word => self[slot] = value as u16,
+            Width::Word => *low = value & 0xFFFF,
             Width::Double => {
-                self[slot] = value as u16;
-                self.high[slot as usize] = (value >> 16) as u16;
+                *low = value & 0xFFFF;
+                self.high[slot as usize] = value & !0xFFFF;
             }
         }
-    }
-}
-
-impl std::ops::Index<Slot> for RegisterFile {
-    type Output = u16;
-
-    #[inline(always)]
-    fn index(&self, slot: Slot) -> &u16 {
-        &self.low[slot as usize]
-    }
-}
-
-impl std::ops::IndexMut<Slot> for RegisterFile {
-    #[inline(always)]
-    fn index_mut(&mut self, slot: Slot) -> &mut u16 {
-        &mut self.low[slot as usize]
     }
 }

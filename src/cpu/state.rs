@@ -67,11 +67,11 @@ impl Cpu {
     }
 
     pub fn get16(&self, register: Reg16) -> u16 {
-        self.regs[register.into()]
+        self.regs.word(register.into())
     }
 
     pub fn set16(&mut self, register: Reg16, value: u16) {
-        self.regs[register.into()] = value;
+        self.regs.set_word(register.into(), value);
     }
 
     pub fn get32(&self, register: Reg16) -> u32 {
@@ -83,11 +83,11 @@ impl Cpu {
     }
 
     pub fn seg(&self, segment: Seg) -> u16 {
-        self.regs[segment.into()]
+        self.regs.word(segment.into())
     }
 
     pub fn set_seg(&mut self, segment: Seg, value: u16) {
-        self.regs[segment.into()] = value;
+        self.regs.set_word(segment.into(), value);
     }
 
     pub fn flag(&self, flag: Flag) -> bool {
@@ -114,18 +114,18 @@ impl Cpu {
     /// CS:IP.
     #[inline]
     pub fn code(&self) -> FarPtr {
-        FarPtr::new(self.regs[Slot::Cs], self.ip)
+        FarPtr::new(self.regs.word(Slot::Cs), self.ip)
     }
 
     pub fn jump(&mut self, to: FarPtr) {
-        self.regs[Slot::Cs] = to.segment;
+        self.regs.set_word(Slot::Cs, to.segment);
         self.ip = to.offset;
     }
 
     /// SS:SP.
     #[inline]
     pub fn stack(&self) -> FarPtr {
-        FarPtr::new(self.regs[Slot::Ss], self.regs[Slot::Sp])
+        FarPtr::new(self.regs.word(Slot::Ss), self.regs.word(Slot::Sp))
     }
 
     pub fn accepts_interrupt(&self) -> bool {

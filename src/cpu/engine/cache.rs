@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::specialise;
 use super::thread::{self, ABSENT, Cached, Code, Index};
+use super::{fuse, specialise};
 use crate::cpu::decode::{MAX_LENGTH, decode};
 use crate::cpu::execute::{CODE, Marks};
 use crate::cpu::op::{Kind, Op, Operation};
@@ -154,8 +154,16 @@ impl Cache {
         self.marks[fixed].iter_mut().for_each(|bits| *bits |= CODE);
         let stops = self.marks[address] & Mark::STOP.0 != 0;
         let handler = specialise::handler(&op).filter(|_| !stops);
-        self.cached
-            .push(Cached::new(op, handler.unwrap_or(thread::decline)));
+        let mut cached = Cached::new(op, handler.unwrap_or(thread::decline));
+        // A stop ends its run, so it is never the first of a pair.
+        if let Some(previous) = self.cached.last_mut()
+            && handler.is_some()
+            && let Some(pair) = fuse::handler(&previous.op, &op)
+        {
+            previous.handler = pair;
+            cached.fused = true;
+        }
+        self.cached.push(cached);
         !stops && falls_through(&op)
     }
 
@@ -189,7 +197,14 @@ impl Cache {
 
     fn drop_at(&mut self, address: usize) {
         let position = usize::from(std::mem::replace(&mut self.index[address], ABSENT));
-        self.cached[position] = dropped(self.cached[position].op.ip);
+        let Cached { op, fused, .. } = self.cached[position];
+        self.cached[position] = dropped(op.ip);
+        if fused {
+            let previous = &mut self.cached[position - 1];
+            if previous.op.length() > 0 {
+                previous.handler = specialise::handler(&previous.op).unwrap_or(thread::decline);
+            }
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Runs the processor. What the engine has cached or marked never changes what a program does.
 
 mod cache;
+mod fuse;
 mod run;
 mod specialise;
 mod thread;
@@ -10,7 +11,7 @@ use std::ops::Range;
 
 pub use thread::Code;
 
-use super::execute::{Core, Log};
+use super::execute::{Bus, Core, Log};
 use super::{Access, Cpu, FarPtr, FrameKind, Limits, Mark, Model, Notice, Ports, Ram};
 use cache::Cache;
 use run::{Pause, Run};
@@ -72,7 +73,7 @@ impl Engine {
     /// Enters the handler of a hardware interrupt. This costs cycles, but is not an instruction.
     pub fn interrupt(&mut self, cpu: &mut Cpu, ram: &mut Ram, vector: u8) {
         self.with_core(cpu, ram, &mut NoPorts, |core, _| {
-            core.current = core.cpu.code();
+            core.bus.current = core.cpu.code();
             core.interrupt(vector, FrameKind::Hardware(vector));
         });
     }
@@ -105,8 +106,7 @@ impl Engine {
         ports: &mut dyn Ports,
         work: impl FnOnce(&mut Core, &mut Recent) -> T,
     ) -> T {
-        let mut core = Core {
-            cpu: std::mem::replace(cpu, Cpu::new(Model::I386)),
+        let mut bus = Bus {
             ram,
             marks: self.cache.marks(),
             code: self.cache.code(),
@@ -117,12 +117,11 @@ impl Engine {
                 overwritten: &mut self.overwritten,
             },
             current: FarPtr::default(),
-            deadline: 0,
+            interrupt_waiting: false,
             must_end: false,
             declined: false,
         };
-        let result = work(&mut core, &mut self.recent);
-        *cpu = core.cpu;
+        let result = work(&mut Core { cpu, bus: &mut bus }, &mut self.recent);
         while let Some(address) = self.overwritten.pop() {
             self.cache.overwritten(address);
         }

@@ -30,34 +30,43 @@ impl Run {
     }
 
     pub fn resume(&mut self, core: &mut Core, recent: &mut Recent) -> Pause {
+        core.bus.interrupt_waiting = self.limits.interrupt_waiting;
         loop {
             let cpu = &core.cpu;
             let at = cpu.code();
             let interrupted = self.limits.interrupt_waiting && cpu.accepts_interrupt();
-            let stopped = core.marks[at.linear() as usize] & Mark::STOP.0 != 0 && !self.repeating;
+            let stopped =
+                core.bus.marks[at.linear() as usize] & Mark::STOP.0 != 0 && !self.repeating;
             if cpu.cycles >= self.limits.cycles
                 || cpu.instructions >= self.limits.instructions
                 || cpu.halted
-                || core.must_end
+                || core.bus.must_end
                 || (interrupted || stopped) && cpu.cycles != self.start
             {
                 return Pause::Ended;
             }
-            if !core.log.overwritten.is_empty() {
+            if !core.bus.log.overwritten.is_empty() {
                 return Pause::CodeWritten;
             }
-            let Some(code @ [first, ..]) = core.code.find(at) else {
+            let Some(code @ [first, ..]) = core.bus.code.find(at) else {
                 return Pause::NotCached;
             };
 
             // In these cases something may happen after one instruction, or one iteration.
-            let singly = interrupted || cpu.shielded || cpu.flags.trap || first.volatile;
-            if std::mem::take(&mut core.declined) || singly || core.log.accesses.is_some() {
-                core.deadline = if singly { 0 } else { self.limits.cycles };
-                self.repeating = !if first.volatile {
-                    core.execute(&recent.decode(core.cpu.model, core.ram, at))
+            let singly = core.bus.interrupt_waiting && cpu.flags.interrupt
+                || cpu.flags.trap
+                || first.volatile;
+            let cycles_left = self.limits.cycles - cpu.cycles;
+            if std::mem::take(&mut core.bus.declined) || singly || core.bus.log.accesses.is_some() {
+                let allowance = if singly {
+                    0
                 } else {
-                    core.execute(&first.op)
+                    cycles_left.min(u32::MAX.into()) as u32
+                };
+                self.repeating = !if first.volatile {
+                    core.execute(&recent.decode(core.cpu.model, core.bus.ram, at), allowance)
+                } else {
+                    core.execute(&first.op, allowance)
                 };
             } else {
                 self.run_fast(core, first, code);
@@ -66,14 +75,17 @@ impl Run {
     }
 
     #[inline(always)]
-    fn run_fast<'a>(&mut self, core: &mut Core<'a>, first: &Cached, code: &'a [Cached]) {
+    fn run_fast<'a>(&mut self, core: &mut Core<'_, 'a>, first: &Cached, code: &'a [Cached]) {
         let fuel = Fuel::new(
             self.limits.cycles - core.cpu.cycles,
             self.limits.instructions - core.cpu.instructions,
         );
-        let (cycles, instructions) = (first.handler)(core, code, fuel).spent_since(fuel);
+        let (cycles, instructions) = (first.handler)(core.reborrow(), code, fuel).spent_since(fuel);
         core.cpu.cycles += cycles;
         core.cpu.instructions += instructions;
-        self.repeating &= instructions == 0;
+        if cycles > 0 {
+            core.cpu.shielded = false;
+            self.repeating = false;
+        }
     }
 }

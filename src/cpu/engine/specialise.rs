@@ -1,30 +1,22 @@
 //! Which instructions have a fast handler, and for which forms.
 
-use super::thread::{Dispatch, Handler, Instruction, handle};
+use super::thread::{Dispatch, Handler, Instruction, handle, instruction};
+use crate::cpu::Seg;
 use crate::cpu::execute::form::{
-    Any, Byte, Double, Fast, Immediate, Known, Memory, One, Register, Word,
+    Any, Byte, Double, Fast, Immediate, Known, Memory, One, Patched, Register, Word,
 };
 use crate::cpu::execute::{
-    Form, Outcome, Step, arithmetic, bits, control, multiply, shift, stack, status, text, transfer,
+    arithmetic, bits, control, interrupt, multiply, shift, stack, status, text, transfer,
 };
 use crate::cpu::op::{Condition, Kind, Oddity, Op, Operation, Repeat, Shift, Text};
 use crate::cpu::registers::{Slot, Width};
 
-/// Picks from a family of forms the handler that runs `$body`.
+/// Picks from a family of forms the handler that runs a function.
 macro_rules! pick {
-    ($family:ident, $op:ident, |$x:ident| $body:expr) => {{
-        struct This;
-        impl Instruction for This {
-            #[inline(always)]
-            fn run($x: &mut Step<impl Form>) -> Outcome {
-                $body
-            }
-        }
+    ($family:ident, $op:ident, $($function:tt)*) => {{
+        instruction!(This = $($function)*);
         $family::<This>($op)
     }};
-    ($family:ident, $op:ident, $function:path $(, $argument:expr)?) => {
-        pick!($family, $op, |x| $function(x $(, $argument)?))
-    };
 }
 
 /// As `pick`, with handlers of their own for these values of the function's second argument.
@@ -65,30 +57,31 @@ pub fn handler(op: &Op) -> Option<Handler> {
         O::Shift(which) => {
             pick_each!(counted, op, shift::shift, which in Shift: Rol | Ror | Rcl | Rcr | Shl | Shr | Sar)
         }
-        O::SetIf(_) => pick!(any_width, op, |x| match x.op.operation {
-            O::SetIf(condition) => bits::set_if(x, condition),
-            _ => Err(crate::cpu::execute::Fault::Declined),
-        }),
+        O::Shld => pick!(any_width, op, shift::double_shift, true),
+        O::Shrd => pick!(any_width, op, shift::double_shift, false),
 
+        O::SetIf(condition) => pick_each!(byte_register, op, bits::set_if, condition in Condition:
+            b | ae | e | ne | be | a | l | ge | le | g),
         O::Movzx => pick!(any_width, op, transfer::extend, false),
         O::Movsx => pick!(any_width, op, transfer::extend, true),
         O::Xchg => pick!(exchange, op, transfer::xchg),
         O::Lea => pick!(address, op, transfer::lea),
-        O::LoadFar(segment) => {
-            use crate::cpu::Seg;
-            pick_each!(address, op, transfer::load_far, segment in Seg: ES | DS)
-        }
+        O::LoadFar(segment) => pick_each!(address, op, transfer::load_far, segment in Seg: ES | DS),
         O::Xlat => pick!(implied, op, transfer::xlat),
         O::Cbw => pick!(any_width, op, transfer::cbw),
         O::Cwd => pick!(any_width, op, transfer::cwd),
         O::Push => pick!(stacked, op, stack::push),
         O::Pop => pick!(stacked, op, stack::pop),
-        O::Pusha => pick!(word, op, stack::pusha),
-        O::Popa => pick!(word, op, stack::popa),
+        O::Pusha => pick!(untyped, op, stack::pusha),
+        O::Popa => pick!(untyped, op, stack::popa),
         O::Enter => pick!(word, op, stack::enter),
         O::Leave => pick!(word, op, stack::leave),
         O::Text(which) if op.repeat == Repeat::Once => {
             pick_each!(implied, op, text::once, which in Text: Movs | Cmps | Stos | Lods | Scas)
+        }
+
+        O::Text(which) => {
+            pick_each!(implied, op, text::repeated, which in Text: Movs | Cmps | Stos | Scas)
         }
 
         O::Clc => pick!(word, op, status::set_carry, false),
@@ -117,6 +110,8 @@ pub fn handler(op: &Op) -> Option<Handler> {
         O::CallFar => pick!(word, op, control::call_far),
         O::Ret => pick!(word, op, control::ret),
         O::RetFar => pick!(word, op, control::ret_far),
+        O::Int => pick!(untyped, op, interrupt::int),
+        O::Iret => pick!(word, op, interrupt::iret),
         _ => None,
     }
 }
@@ -136,7 +131,10 @@ fn binary<I: Instruction>(op: &Op) -> Option<Handler> {
         (Kind::Register, Kind::Memory) => sized::<I, Register, Memory>(op),
         (Kind::Memory, Kind::Register) => sized::<I, Memory, Register>(op),
         (Kind::Memory, Kind::Immediate) => sized::<I, Memory, Immediate>(op),
-        _ => any_width::<I>(op),
+        (Kind::Register, Kind::Patched) if op.width == Width::Word => {
+            form::<I, Word, Register, Patched>()
+        }
+        _ => untyped::<I>(op),
     }
 }
 
@@ -144,7 +142,7 @@ fn unary<I: Instruction>(op: &Op) -> Option<Handler> {
     match op.operands[0].kind {
         Kind::Register => sized::<I, Register, Any>(op),
         Kind::Memory => sized::<I, Memory, Any>(op),
-        _ => any_width::<I>(op),
+        _ => untyped::<I>(op),
     }
 }
 
@@ -152,7 +150,8 @@ fn counted<I: Instruction>(op: &Op) -> Option<Handler> {
     match kinds(op) {
         (Kind::Register, Kind::One) => sized::<I, Register, One>(op),
         (Kind::Register, _) => sized::<I, Register, Any>(op),
-        _ => any_width::<I>(op),
+        (Kind::Memory, Kind::One) => sized::<I, Memory, One>(op),
+        _ => untyped::<I>(op),
     }
 }
 
@@ -184,6 +183,10 @@ fn implied<I: Instruction>(op: &Op) -> Option<Handler> {
     any_width::<I>(op).filter(|_| op.address.width == Width::Word)
 }
 
+fn byte_register<I: Instruction>(op: &Op) -> Option<Handler> {
+    form::<I, Byte, Register, Any>().filter(|_| op.operands[0].kind == Kind::Register)
+}
+
 fn word<I: Instruction>(op: &Op) -> Option<Handler> {
     form::<I, Word, Any, Any>()
         .filter(|_| op.width == Width::Word && op.address.width == Width::Word)
@@ -193,10 +196,14 @@ fn sized<I: Instruction, A: Known<Kind>, B: Known<Kind>>(op: &Op) -> Option<Hand
     match op.width {
         Width::Byte => form::<I, Byte, A, B>(),
         Width::Word => form::<I, Word, A, B>(),
-        Width::Double => form::<I, Double, Any, Any>(),
+        Width::Double => form::<I, Double, A, B>(),
     }
 }
 
 fn any_width<I: Instruction>(op: &Op) -> Option<Handler> {
     sized::<I, Any, Any>(op)
+}
+
+fn untyped<I: Instruction>(_: &Op) -> Option<Handler> {
+    form::<I, Any, Any, Any>()
 }

@@ -4,14 +4,16 @@
 //! depends on that, because [`Fuel`] bounds how deep they could go.
 
 use std::cell::Cell;
+use std::marker::PhantomData;
 
+use crate::cpu::execute::form::{Any, Fast, Word};
 use crate::cpu::execute::{Core, Flow, Form, Outcome, Step};
 use crate::cpu::op::Op;
 use crate::cpu::registers::Slot;
 use crate::cpu::{FarPtr, MEMORY_SIZE};
 
 /// Is given the cached code from its own instruction on. Leaves IP set, and returns what fuel is left.
-pub type Handler = for<'a> fn(&mut Core<'a>, &'a [Cached], Fuel) -> Fuel;
+pub type Handler = for<'a> fn(Core<'_, 'a>, &'a [Cached], Fuel) -> Fuel;
 
 /// For each linear address, the position of the instruction cached from there.
 pub type Index = [u16; MEMORY_SIZE];
@@ -21,6 +23,8 @@ pub const ABSENT: u16 = 0;
 /// Beyond the end of any cache.
 const UNLINKED: u16 = u16::MAX;
 
+/// One to a cache line.
+#[repr(align(64))]
 pub struct Cached {
     pub handler: Handler,
     pub op: Op,
@@ -29,6 +33,8 @@ pub struct Cached {
     link: Cell<u16>,
     /// The bytes keep changing, so `op` gives only their address.
     pub volatile: bool,
+    /// The handler before this one runs it too.
+    pub fused: bool,
 }
 
 impl Cached {
@@ -40,6 +46,7 @@ impl Cached {
             cost: Cost(cost),
             link: Cell::new(UNLINKED),
             volatile: false,
+            fused: false,
         }
     }
 }
@@ -95,6 +102,11 @@ impl Fuel {
     }
 
     #[inline(always)]
+    fn cycles(self) -> u32 {
+        (self.0 >> 16) + 1
+    }
+
+    #[inline(always)]
     fn less(self, cost: Cost) -> Self {
         Self(self.0.wrapping_sub(cost.0))
     }
@@ -110,9 +122,25 @@ pub trait Instruction {
     fn run(x: &mut Step<impl Form>) -> Outcome;
 }
 
+/// Declares the [`Instruction`] for a function, with its second argument if it takes one.
+macro_rules! instruction {
+    ($name:ident = $function:path $(, $argument:expr)?) => {
+        struct $name;
+
+        impl $crate::cpu::engine::thread::Instruction for $name {
+            #[inline(always)]
+            fn run(x: &mut $crate::cpu::execute::Step<impl $crate::cpu::execute::Form>) -> $crate::cpu::execute::Outcome {
+                $function(x $(, $argument)?)
+            }
+        }
+    };
+}
+
+pub(super) use instruction;
+
 /// What follows an instruction that does not branch.
 pub trait Sequel {
-    fn run<'a>(core: &mut Core<'a>, code: &'a [Cached], next: &Cached, fuel: Fuel) -> Fuel;
+    fn run<'a>(core: Core<'_, 'a>, code: &'a [Cached], next: &Cached, fuel: Fuel) -> Fuel;
 }
 
 /// Any instruction, through its handler.
@@ -120,14 +148,24 @@ pub struct Dispatch;
 
 impl Sequel for Dispatch {
     #[inline(always)]
-    fn run<'a>(core: &mut Core<'a>, code: &'a [Cached], next: &Cached, fuel: Fuel) -> Fuel {
+    fn run<'a>(core: Core<'_, 'a>, code: &'a [Cached], next: &Cached, fuel: Fuel) -> Fuel {
         (next.handler)(core, code, fuel)
+    }
+}
+
+/// A conditional jump, compiled into the handler before it so that it need not reload the flags.
+pub struct Fused<I>(PhantomData<I>);
+
+impl<I: Instruction> Sequel for Fused<I> {
+    #[inline(always)]
+    fn run<'a>(core: Core<'_, 'a>, code: &'a [Cached], _: &Cached, fuel: Fuel) -> Fuel {
+        handle::<I, Fast<Word, Any, Any>, Dispatch>(core, code, fuel)
     }
 }
 
 #[inline(always)]
 pub fn handle<'a, I: Instruction, F: Form, S: Sequel>(
-    core: &mut Core<'a>,
+    mut core: Core<'_, 'a>,
     code: &'a [Cached],
     fuel: Fuel,
 ) -> Fuel {
@@ -135,40 +173,43 @@ pub fn handle<'a, I: Instruction, F: Form, S: Sequel>(
     let [this, next, ..] = code else {
         return decline(core, code, fuel);
     };
-    let mut step = Step::<F>::new(core, &this.op);
+    let mut step = Step::<F>::new(core.reborrow(), &this.op, fuel.cycles());
     let outcome = I::run(&mut step);
-    let left = fuel.less(this.cost).less(Cost::cycles(step.extra_cycles));
+    let extra = Cost::cycles(step.extra_cycles);
     match outcome {
-        Ok(Flow::Next) if left.is_spent() => stop(core, &code[1..], left),
-        Ok(Flow::Next) => S::run(core, &code[1..], next, left),
-        Ok(Flow::Branch) => branch(core, this, left),
-        Ok(Flow::Jump(offset)) => jump(core, offset, left),
-        Ok(Flow::Again) | Err(_) => decline(core, code, fuel),
+        Ok(Flow::Next) => match fuel.less(this.cost).less(extra) {
+            left if left.is_spent() => stop(core, &code[1..], left),
+            left => S::run(core, &code[1..], next, left),
+        },
+        Ok(Flow::Branch) => branch(core, this, fuel.less(this.cost).less(extra)),
+        Ok(Flow::Jump(offset)) => jump(core, offset, fuel.less(this.cost).less(extra)),
+        Ok(Flow::Again) => decline(core, code, fuel.less(extra)),
+        Err(_) => decline(core, code, fuel),
     }
 }
 
 /// The handler of an instruction that only the careful path can run.
 #[cold]
 #[inline(never)]
-pub fn decline<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
-    core.declined = true;
+pub fn decline<'a>(core: Core<'_, 'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+    core.bus.declined = true;
     stop(core, code, fuel)
 }
 
 /// The handler that ends a run, and joins it to the next one.
-pub fn link<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+pub fn link<'a>(core: Core<'_, 'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
     code.first().map_or(fuel, |this| branch(core, this, fuel))
 }
 
 /// The handler of a dropped instruction. It keeps no link, lest chains of them grow.
-pub fn look_up<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+pub fn look_up<'a>(core: Core<'_, 'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
     code.first()
         .map_or(fuel, |this| jump(core, this.op.ip, fuel))
 }
 
 #[cold]
 #[inline(never)]
-fn stop<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
+fn stop<'a>(core: Core<'_, 'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
     if let Some(this) = code.first() {
         core.cpu.ip = this.op.ip;
     }
@@ -177,8 +218,8 @@ fn stop<'a>(core: &mut Core<'a>, code: &'a [Cached], fuel: Fuel) -> Fuel {
 }
 
 #[inline(always)]
-fn branch(core: &mut Core, from: &Cached, fuel: Fuel) -> Fuel {
-    match core.code.cached.get(usize::from(from.link.get())..) {
+fn branch(core: Core, from: &Cached, fuel: Fuel) -> Fuel {
+    match core.bus.code.cached.get(usize::from(from.link.get())..) {
         Some(code @ [target, ..]) if !fuel.is_spent() => (target.handler)(core, code, fuel),
         _ => resolve(core, from, fuel),
     }
@@ -186,17 +227,26 @@ fn branch(core: &mut Core, from: &Cached, fuel: Fuel) -> Fuel {
 
 #[cold]
 #[inline(never)]
-fn resolve(core: &mut Core, from: &Cached, fuel: Fuel) -> Fuel {
+fn resolve(core: Core, from: &Cached, fuel: Fuel) -> Fuel {
     let offset = from.op.immediate as u16;
-    if let Some(code) = core.code.find(FarPtr::new(core.cpu.regs[Slot::Cs], offset)) {
-        from.link.set((core.code.cached.len() - code.len()) as u16);
+    if let Some(code) = core
+        .bus
+        .code
+        .find(FarPtr::new(core.cpu.regs.word(Slot::Cs), offset))
+    {
+        from.link
+            .set((core.bus.code.cached.len() - code.len()) as u16);
     }
     jump(core, offset, fuel)
 }
 
 #[inline(always)]
-fn jump(core: &mut Core, offset: u16, fuel: Fuel) -> Fuel {
-    match core.code.find(FarPtr::new(core.cpu.regs[Slot::Cs], offset)) {
+fn jump(core: Core, offset: u16, fuel: Fuel) -> Fuel {
+    match core
+        .bus
+        .code
+        .find(FarPtr::new(core.cpu.regs.word(Slot::Cs), offset))
+    {
         Some(code @ [target, ..]) if !fuel.is_spent() => (target.handler)(core, code, fuel),
         _ => {
             core.cpu.ip = offset;

@@ -5,13 +5,36 @@ use crate::cpu::flags::Flags;
 use crate::cpu::op::Condition;
 use crate::cpu::registers::Width;
 
+/// Whether `a`, `b` and a carry leave the unsigned and the signed range. Asking the host's own
+/// types lets it answer from its own flags.
+macro_rules! at_width {
+    ($width:expr, $($rest:tt)*) => {
+        match $width {
+            Width::Byte => leaves_range!(u8, i8, $($rest)*),
+            Width::Word => leaves_range!(u16, i16, $($rest)*),
+            Width::Double => leaves_range!(u32, i32, $($rest)*),
+        }
+    };
+}
+
+macro_rules! leaves_range {
+    ($unsigned:ty, $signed:ty, $method:ident, $a:expr, $b:expr, $carry:expr) => {
+        (
+            leaves_range!($unsigned, $method, $a, $b, $carry),
+            leaves_range!($signed, $method, $a, $b, $carry),
+        )
+    };
+    ($type:ty, $method:ident, $a:expr, $b:expr, $carry:expr) => {{
+        let (partial, first) = ($a as $type).$method($b as $type);
+        first != partial.$method($carry.into()).1
+    }};
+}
+
 impl Flags {
     #[inline(always)]
     pub(super) fn add(&mut self, width: Width, a: u32, b: u32, carry: bool) -> u32 {
-        let sum = u64::from(a) + u64::from(b) + u64::from(carry);
-        let result = sum as u32;
-        self.carry = sum >> width.bits() != 0;
-        self.overflow = width.is_negative((a ^ result) & (b ^ result));
+        let result = a.wrapping_add(b).wrapping_add(carry.into());
+        (self.carry, self.overflow) = at_width!(width, overflowing_add, a, b, carry);
         self.set_adjust(a ^ b ^ result);
         self.set_result(width, result);
         result & width.mask()
@@ -20,8 +43,7 @@ impl Flags {
     #[inline(always)]
     pub(super) fn subtract(&mut self, width: Width, a: u32, b: u32, borrow: bool) -> u32 {
         let result = a.wrapping_sub(b).wrapping_sub(borrow.into());
-        self.carry = u64::from(a) < u64::from(b) + u64::from(borrow);
-        self.overflow = width.is_negative((a ^ b) & (a ^ result));
+        (self.carry, self.overflow) = at_width!(width, overflowing_sub, a, b, borrow);
         self.set_adjust(a ^ b ^ result);
         self.set_result(width, result);
         result & width.mask()

@@ -8,19 +8,19 @@ use crate::cpu::op::{DIVIDE_ERROR, Oddity, Op, Operation, Repeat, SINGLE_STEP};
 use crate::cpu::registers::Slot;
 use crate::cpu::{FrameKind, Model, NoticeKind};
 
-impl Core<'_> {
-    /// Returns false if a REP has paused, and is still the next thing to run.
-    pub fn execute(&mut self, op: &Op) -> bool {
-        self.current = self.cpu.code();
+impl Core<'_, '_> {
+    /// Returns false if it is a REP that has paused, as it does after `allowance` cycles at the latest.
+    pub fn execute(&mut self, op: &Op, allowance: u32) -> bool {
+        self.bus.current = self.cpu.code();
         self.cpu.shielded = false;
         let stepping = self.cpu.flags.trap;
 
-        let mut step = Step::new(self, op);
+        let mut step = Step::new(self.reborrow(), op, allowance);
         let outcome = dispatch(&mut step);
-        let cycles = u64::from(op.cycles) + u64::from(step.extra_cycles);
+        self.cpu.cycles += u64::from(step.extra_cycles);
         let finished = !matches!(outcome, Ok(Flow::Again));
         if finished {
-            self.cpu.cycles += cycles;
+            self.cpu.cycles += u64::from(op.cycles);
             self.cpu.instructions += 1;
         }
         match outcome {
@@ -63,7 +63,7 @@ impl Core<'_> {
     }
 
     fn report_oddity(&mut self, op: &Op) {
-        let is_zero = |index| self.ram[self.current.plus(index).linear() as usize] == 0;
+        let is_zero = |index| self.bus.ram[self.bus.current.plus(index).linear() as usize] == 0;
         match op.oddity {
             Oddity::NewerOpcode => self.notice(NoticeKind::NewerOpcode),
             Oddity::Zeros if is_zero(2) && is_zero(3) => self.notice(NoticeKind::BlankCode),
@@ -158,7 +158,7 @@ fn dispatch(x: &mut Step<Careful>) -> Outcome {
         CallFar => control::call_far(x),
         Ret => control::ret(x),
         RetFar => control::ret_far(x),
-        Int => interrupt::int(x, x.op.immediate as u8),
+        Int => interrupt::int(x),
         Into => interrupt::into(x),
         Iret => interrupt::iret(x),
         Bound => interrupt::bound(x),

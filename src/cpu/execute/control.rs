@@ -109,7 +109,7 @@ pub(super) fn far_return_address(x: &mut Step<impl Form>) -> Result<FarPtr, Faul
 
 #[inline(always)]
 pub(super) fn go_far(x: &mut Step<impl Form>, target: FarPtr) -> Flow {
-    x.core.cpu.regs[Slot::Cs] = target.segment;
+    x.core.cpu.regs.set_word(Slot::Cs, target.segment);
     Flow::Jump(target.offset)
 }
 
@@ -152,14 +152,9 @@ fn track_call<F: Form>(
         site: x.near(x.op.ip),
         target,
         return_to: x.near(x.op.next_ip),
-        stack: FarPtr::new(x.core.cpu.regs[Slot::Ss], sp),
+        stack: FarPtr::new(x.core.cpu.regs.word(Slot::Ss), sp),
     };
-    if !F::FAST {
-        x.core.cpu.calls.push(frame);
-    } else if !x.core.cpu.calls.push_in_place(frame) {
-        return Err(Fault::Declined);
-    }
-    Ok(())
+    x.core.track_call::<F>(frame)
 }
 
 /// Call this before SP changes.
@@ -186,7 +181,17 @@ pub(super) fn track_arrival<F: Form>(
     Ok(())
 }
 
-impl Core<'_> {
+impl Core<'_, '_> {
+    #[inline(always)]
+    pub(super) fn track_call<F: Form>(&mut self, frame: Frame) -> Result<(), Fault> {
+        if !F::FAST {
+            self.cpu.calls.push(frame);
+        } else if !self.cpu.calls.push_in_place(frame) {
+            return Err(Fault::Declined);
+        }
+        Ok(())
+    }
+
     /// Follows a return that is worth a notice.
     fn unwind(&mut self, top: Frame, target: FarPtr, via: Via) {
         let calls = &self.cpu.calls;

@@ -4,9 +4,14 @@ use super::Marks;
 use crate::cpu::engine::Code;
 use crate::cpu::{Access, Cpu, FarPtr, Notice, NoticeKind, Ports, Ram};
 
-pub struct Core<'a> {
-    /// By value, which saves every handler a load.
-    pub cpu: Cpu,
+/// Two pointers, which stay in registers from one handler to the next.
+pub struct Core<'c, 'a> {
+    pub cpu: &'c mut Cpu,
+    pub bus: &'c mut Bus<'a>,
+}
+
+/// The processor's surroundings for the length of a run.
+pub struct Bus<'a> {
     pub ram: &'a mut Ram,
     pub marks: &'a Marks,
     pub code: Code<'a>,
@@ -14,8 +19,7 @@ pub struct Core<'a> {
     pub log: Log<'a>,
     /// The instruction that the careful path is running.
     pub current: FarPtr,
-    /// The cycle count at which a REP must pause.
-    pub deadline: u64,
+    pub interrupt_waiting: bool,
     /// A notice was raised or a port accessed, so the run is over.
     pub must_end: bool,
     /// The fast path stopped at an instruction that needs the careful one.
@@ -30,27 +34,39 @@ pub struct Log<'a> {
     pub overwritten: &'a mut Vec<u32>,
 }
 
-impl Core<'_> {
+impl<'a> Core<'_, 'a> {
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Core<'_, 'a> {
+        Core {
+            cpu: self.cpu,
+            bus: self.bus,
+        }
+    }
+
     pub(super) fn notice(&mut self, kind: NoticeKind) {
-        self.log.notices.push(Notice {
-            at: self.current,
+        self.bus.log.notices.push(Notice {
+            at: self.bus.current,
             kind,
         });
-        self.must_end = true;
+        self.bus.must_end = true;
     }
 
     pub(super) fn input(&mut self, port: u16, bytes: u16) -> u32 {
-        self.must_end = true;
+        self.bus.must_end = true;
         (0..bytes).fold(0, |value, index| {
-            let byte = self.ports.input(port.wrapping_add(index), self.cpu.cycles);
+            let byte = self
+                .bus
+                .ports
+                .input(port.wrapping_add(index), self.cpu.cycles);
             value | u32::from(byte) << (8 * index)
         })
     }
 
     pub(super) fn output(&mut self, port: u16, bytes: u16, value: u32) {
-        self.must_end = true;
+        self.bus.must_end = true;
         for (index, byte) in (0..bytes).zip(value.to_le_bytes()) {
-            self.ports
+            self.bus
+                .ports
                 .output(port.wrapping_add(index), byte, self.cpu.cycles);
         }
     }

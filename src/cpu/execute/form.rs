@@ -51,4 +51,4 @@ macro_rules! known {
 }
 
 known!(Width: Byte, Word, Double);
-known!(Kind: Register, Memory, Immediate, One);
+known!(Kind: Register, Memory, Immediate, Patched, One);

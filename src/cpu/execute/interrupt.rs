@@ -2,17 +2,26 @@
 
 use super::control::{Via, far_return_address, go_far, track_arrival};
 use super::form::Careful;
-use super::memory::{Intent, Location};
+use super::memory::Intent;
+use super::status::poppable_flags;
 use super::{Core, Fault, Flow, Form, Outcome, Step};
 use crate::cpu::decode::INTERRUPT_CYCLES;
 use crate::cpu::op::{OUT_OF_BOUNDS, OVERFLOW};
 use crate::cpu::registers::{Slot, Width};
 use crate::cpu::{FarPtr, Frame, FrameKind};
 
-pub fn int(x: &mut Step<impl Form>, vector: u8) -> Outcome {
-    x.core.cpu.ip = x.op.next_ip;
-    x.core.enter_handler(vector, FrameKind::Software(vector));
-    Ok(Flow::Jump(x.core.cpu.ip))
+#[inline(always)]
+pub fn int(x: &mut Step<impl Form>) -> Outcome {
+    call_handler(x, x.op.immediate as u8)
+}
+
+#[inline(always)]
+fn call_handler<F: Form>(x: &mut Step<F>, vector: u8) -> Outcome {
+    let (site, return_to) = (x.near(x.op.ip), x.near(x.op.next_ip));
+    let offset = x
+        .core
+        .enter_handler::<F>(vector, FrameKind::Software(vector), site, return_to)?;
+    Ok(Flow::Jump(offset))
 }
 
 pub fn into(x: &mut Step<impl Form>) -> Outcome {
@@ -20,14 +29,15 @@ pub fn into(x: &mut Step<impl Form>) -> Outcome {
         return Ok(Flow::Next);
     }
     x.extra_cycles = INTERRUPT_CYCLES;
-    int(x, OVERFLOW)
+    call_handler(x, OVERFLOW)
 }
 
+#[inline(always)]
 pub fn iret(x: &mut Step<impl Form>) -> Outcome {
-    let (target, flags) = (far_return_address(x)?, x.stack_item(2)?);
+    let (target, flags) = (far_return_address(x)?, poppable_flags(x, 2)?);
     track_arrival(x, target, Via::Iret)?;
     x.set_sp(x.sp_after(3));
-    x.core.cpu.set_flags(flags as u16);
+    x.core.cpu.set_flags(flags);
     Ok(go_far(x, target))
 }
 
@@ -46,40 +56,58 @@ pub fn bound(x: &mut Step<impl Form>) -> Outcome {
     }
 }
 
-impl Core<'_> {
+impl Core<'_, '_> {
     /// An interrupt that no instruction asked for. It returns to CS:IP.
     pub fn interrupt(&mut self, vector: u8, kind: FrameKind) {
         self.cpu.cycles += u64::from(INTERRUPT_CYCLES);
-        self.enter_handler(vector, kind);
+        if let Ok(offset) =
+            self.enter_handler::<Careful>(vector, kind, self.bus.current, self.cpu.code())
+        {
+            self.cpu.ip = offset;
+        }
+        self.cpu.halted = false;
+        self.cpu.shielded = false;
     }
 
-    fn enter_handler(&mut self, vector: u8, kind: FrameKind) {
-        let slot = Location::unchecked(
+    /// Returns the handler's offset. It never faults: the pushes wrap where a 386 would shut down.
+    #[inline(always)]
+    fn enter_handler<F: Form>(
+        &mut self,
+        vector: u8,
+        kind: FrameKind,
+        site: FarPtr,
+        return_to: FarPtr,
+    ) -> Result<u16, Fault> {
+        let slot = self.locate_wrapping::<F>(
             FarPtr::new(0, u16::from(vector) * 4),
             Width::Double,
             Intent::Read,
-        );
-        let handler = self.load::<Careful>(slot);
+        )?;
+        let handler = self.load::<F>(slot);
         let target = FarPtr::new((handler >> 16) as u16, handler as u16);
-        let return_to = self.cpu.code();
-        // These pushes wrap on every model: a real 386 would shut down.
-        for word in [self.cpu.flags(), return_to.segment, return_to.offset] {
-            self.cpu.regs[Slot::Sp] = self.cpu.regs[Slot::Sp].wrapping_sub(2);
-            let top = Location::unchecked(self.cpu.stack(), Width::Word, Intent::Push);
-            self.store::<Careful>(top, word.into());
-        }
-        let cpu = &mut self.cpu;
-        cpu.calls.push(Frame {
+
+        let stack = self.cpu.stack().plus(6_u16.wrapping_neg());
+        let place =
+            |offset| self.locate_wrapping::<F>(stack.plus(offset), Width::Word, Intent::Push);
+        let pushes = [
+            (place(4)?, self.cpu.flags()),
+            (place(2)?, return_to.segment),
+            (place(0)?, return_to.offset),
+        ];
+        self.track_call::<F>(Frame {
             kind,
-            site: self.current,
+            site,
             target,
             return_to,
-            stack: cpu.stack(),
-        });
-        cpu.flags.interrupt = false;
-        cpu.flags.trap = false;
-        cpu.halted = false;
-        cpu.shielded = false;
-        cpu.jump(target);
+            stack,
+        })?;
+        for (place, word) in pushes {
+            self.store::<F>(place, word.into());
+        }
+        self.cpu.regs.set_word(Slot::Sp, stack.offset);
+        self.cpu.regs.set_word(Slot::Cs, target.segment);
+        self.cpu.flags.interrupt = false;
+        self.cpu.flags.trap = false;
+        Ok(target.offset)
     }
 }

@@ -38,13 +38,6 @@ pub struct Location {
     intent: Intent,
 }
 
-impl Location {
-    /// One that wraps rather than faults, for the careful form only.
-    pub fn unchecked(at: FarPtr, width: Width, intent: Intent) -> Self {
-        Self { at, width, intent }
-    }
-}
-
 /// `None` if the value would cross the end of memory.
 #[inline(always)]
 pub fn peek(bytes: &Ram, address: u32, width: Width) -> Option<u32> {
@@ -67,7 +60,7 @@ fn poke(ram: &mut Ram, address: u32, width: Width, value: u32) -> Option<()> {
     Some(())
 }
 
-impl Core<'_> {
+impl Core<'_, '_> {
     #[inline(always)]
     pub(super) fn locate<F: Form>(
         &self,
@@ -76,19 +69,17 @@ impl Core<'_> {
         width: Width,
         intent: Intent,
     ) -> Result<Location, Fault> {
-        let at = FarPtr::new(self.cpu.regs[segment], offset as u16);
-        let location = Location { at, width, intent };
-        let fits = offset <= 0x1_0000 - u32::from(width.bytes());
-        if F::FAST {
-            return if fits && self.is_plain(location) {
-                Ok(location)
-            } else {
-                Err(Fault::Declined)
-            };
-        }
+        let at = FarPtr::new(self.cpu.regs.word(segment), offset as u16);
         // An 8086 wraps within the segment, where a 386 faults.
-        if fits || offset <= 0xFFFF && self.cpu.model != Model::I386 {
-            Ok(location)
+        let reach = if F::FAST || self.cpu.model == Model::I386 {
+            width.bytes()
+        } else {
+            1
+        };
+        if offset <= 0x1_0000 - u32::from(reach) {
+            self.locate_wrapping::<F>(at, width, intent)
+        } else if F::FAST {
+            Err(Fault::Declined)
         } else if segment == Slot::Ss {
             Err(Fault::Exception(STACK_FAULT))
         } else {
@@ -97,9 +88,24 @@ impl Core<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn locate_wrapping<F: Form>(
+        &self,
+        at: FarPtr,
+        width: Width,
+        intent: Intent,
+    ) -> Result<Location, Fault> {
+        let location = Location { at, width, intent };
+        if F::FAST && !self.is_plain(location) {
+            Err(Fault::Declined)
+        } else {
+            Ok(location)
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn load<F: Form>(&mut self, from: Location) -> u32 {
         if F::FAST {
-            peek(self.ram, from.at.linear(), from.width).unwrap_or_default()
+            peek(self.bus.ram, from.at.linear(), from.width).unwrap_or_default()
         } else {
             self.load_carefully(from)
         }
@@ -108,7 +114,7 @@ impl Core<'_> {
     #[inline(always)]
     pub(super) fn store<F: Form>(&mut self, to: Location, value: u32) {
         if F::FAST {
-            poke(self.ram, to.at.linear(), to.width, value);
+            poke(self.bus.ram, to.at.linear(), to.width, value);
         } else {
             self.store_carefully(to, value);
         }
@@ -117,13 +123,14 @@ impl Core<'_> {
     #[inline(always)]
     fn is_plain(&self, Location { at, width, intent }: Location) -> bool {
         let special = u32::from_le_bytes([intent.marks(); 4]);
-        peek(self.marks, at.linear(), width).is_some_and(|marks| marks & special == 0)
+        at.offset <= width.bytes().wrapping_neg()
+            && peek(self.bus.marks, at.linear(), width).is_some_and(|marks| marks & special == 0)
     }
 
     fn load_carefully(&mut self, from: Location) -> u32 {
         (0..from.width.bytes()).fold(0, |value, index| {
             let address = from.at.plus(index).linear();
-            let old = self.ram[address as usize];
+            let old = self.bus.ram[address as usize];
             self.trace(Access {
                 address,
                 old,
@@ -136,11 +143,11 @@ impl Core<'_> {
     fn store_carefully(&mut self, to: Location, value: u32) {
         for (index, byte) in (0..to.width.bytes()).zip(value.to_le_bytes()) {
             let address = to.at.plus(index).linear();
-            let marks = self.marks[address as usize] & to.intent.marks();
+            let marks = self.bus.marks[address as usize] & to.intent.marks();
             if marks & Mark::READ_ONLY.0 != 0 {
                 continue;
             }
-            let old = std::mem::replace(&mut self.ram[address as usize], byte);
+            let old = std::mem::replace(&mut self.bus.ram[address as usize], byte);
             let access = Access {
                 address,
                 old,
@@ -157,7 +164,7 @@ impl Core<'_> {
     fn report_write(&mut self, access: Access, marks: u8) {
         let address = access.address;
         if marks & CODE != 0 {
-            self.log.overwritten.push(address);
+            self.bus.log.overwritten.push(address);
         }
         if marks & Mark::WATCH.0 != 0 {
             self.notice(NoticeKind::Wrote(access));
@@ -169,7 +176,7 @@ impl Core<'_> {
 
     #[inline]
     fn trace(&mut self, access: Access) {
-        if let Some(accesses) = &mut self.log.accesses {
+        if let Some(accesses) = &mut self.bus.log.accesses {
             accesses.push(access);
         }
     }

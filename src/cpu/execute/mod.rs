@@ -12,7 +12,7 @@ pub mod control;
 mod core;
 mod decimal;
 pub mod form;
-mod interrupt;
+pub mod interrupt;
 mod memory;
 pub mod multiply;
 pub mod shift;
@@ -22,7 +22,7 @@ mod step;
 pub mod text;
 pub mod transfer;
 
-pub use self::core::{Core, Log};
+pub use self::core::{Bus, Core, Log};
 pub use form::Form;
 pub use memory::{CODE, Marks};
 pub use step::Step;

@@ -85,24 +85,28 @@ fn rotate_left(value: u64, bits: u32, count: u32) -> u64 {
 }
 
 /// SHLD and SHRD. A count beyond a word's width is undefined; the first operand comes round again.
+#[inline(always)]
 pub fn double_shift(x: &mut Step<impl Form>, left: bool) -> Outcome {
     let (filler, count) = (x.read(1)?, x.read_as(2, Width::Byte)? % 32);
     modify(x, |flags, width, value| {
         if count == 0 {
             return value;
         }
+        let (wide, filler) = (u64::from(value), u64::from(filler));
         let bits = width.bits();
-        let chain =
-            u128::from(value) << (2 * bits) | u128::from(filler) << bits | u128::from(value);
         let (result, before_last, carry) = if left {
-            let unused = 2 * bits - count;
+            let chain = (wide << bits | filler) << (64 - 2 * bits)
+                | if bits == 16 { wide << 16 } else { 0 };
+            let before_last = chain << (count - 1);
             (
-                chain >> unused,
-                chain >> (unused + 1),
-                chain >> (unused + bits),
+                before_last << 1 >> (64 - bits),
+                before_last >> (64 - bits),
+                before_last >> 63,
             )
         } else {
-            (chain >> count, chain >> (count - 1), chain >> (count - 1))
+            let chain = wide | filler << bits | wide.unbounded_shl(2 * bits);
+            let before_last = chain >> (count - 1);
+            (before_last >> 1, before_last, before_last)
         };
         flags.logic(width, result as u32);
         flags.carry = carry & 1 != 0;

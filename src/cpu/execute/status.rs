@@ -1,9 +1,9 @@
 //! Instructions on the flags, and those that do little else.
 
 use super::{Fault, Flow, Form, Outcome, Step};
-use crate::cpu::Reg8;
 use crate::cpu::flags::Flags;
 use crate::cpu::registers::Width;
+use crate::cpu::{Flag, Reg8};
 
 #[inline(always)]
 pub fn set_carry(x: &mut Step<impl Form>, on: bool) -> Outcome {
@@ -63,16 +63,21 @@ pub fn pushf(x: &mut Step<impl Form>) -> Outcome {
 }
 
 #[inline(always)]
-pub fn popf<F: Form>(x: &mut Step<F>) -> Outcome {
-    let word = x.stack_item(0)? as u16;
-    // The fast path does not look for traps, or for the moment when interrupts become possible.
-    let new = Flags::from_word(word);
-    if F::FAST && (new.trap || new.interrupt && !x.flags().interrupt) {
-        return Err(Fault::Declined);
-    }
+pub fn popf(x: &mut Step<impl Form>) -> Outcome {
+    let word = poppable_flags(x, 0)?;
     x.core.cpu.set_flags(word);
     x.set_sp(x.sp_after(1));
     Ok(Flow::Next)
+}
+
+/// The fast path looks neither for traps nor for the moment when a waiting interrupt may come.
+#[inline(always)]
+pub(super) fn poppable_flags<F: Form>(x: &mut Step<F>, item: i16) -> Result<u16, Fault> {
+    let word = x.stack_item(item)? as u16;
+    if F::FAST && (word & Flag::Trap.mask() != 0 || x.core.bus.interrupt_waiting) {
+        return Err(Fault::Declined);
+    }
+    Ok(word)
 }
 
 pub fn hlt(x: &mut Step<impl Form>) -> Outcome {

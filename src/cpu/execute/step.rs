@@ -10,10 +10,12 @@ use crate::cpu::registers::{Reg, Slot, Width};
 use crate::cpu::{FarPtr, Model};
 
 pub struct Step<'s, 'a, F> {
-    pub core: &'s mut Core<'a>,
+    pub core: Core<'s, 'a>,
     pub op: &'s Op,
     /// Cycles spent beyond the instruction's fixed cost.
     pub extra_cycles: u32,
+    /// A REP pauses once it has spent this many.
+    pub(super) allowance: u32,
     form: PhantomData<F>,
 }
 
@@ -26,11 +28,12 @@ pub enum Place {
 
 impl<'s, 'a, F: Form> Step<'s, 'a, F> {
     #[inline(always)]
-    pub fn new(core: &'s mut Core<'a>, op: &'s Op) -> Self {
+    pub fn new(core: Core<'s, 'a>, op: &'s Op, allowance: u32) -> Self {
         Self {
             core,
             op,
             extra_cycles: 0,
+            allowance,
             form: PhantomData,
         }
     }
@@ -78,7 +81,7 @@ impl<'s, 'a, F: Form> Step<'s, 'a, F> {
     /// An address in the code segment.
     #[inline(always)]
     pub(super) fn near(&self, offset: u16) -> FarPtr {
-        FarPtr::new(self.core.cpu.regs[Slot::Cs], offset)
+        FarPtr::new(self.core.cpu.regs.word(Slot::Cs), offset)
     }
 
     /// The offset of a memory operand, plus some bytes.
@@ -94,11 +97,9 @@ impl<'s, 'a, F: Form> Step<'s, 'a, F> {
                 .wrapping_add(index)
                 .wrapping_add(displacement)
         } else {
-            let regs = &self.core.cpu.regs;
-            regs[address.base]
-                .wrapping_add(regs[address.index])
-                .wrapping_add(displacement as u16)
-                .into()
+            let registers =
+                self.get(Width::Word, address.base) + self.get(Width::Word, address.index);
+            registers.wrapping_add(displacement) & 0xFFFF
         }
     }
 
@@ -146,7 +147,7 @@ impl<'s, 'a, F: Form> Step<'s, 'a, F> {
             Kind::Immediate | Kind::None => self.op.immediate & width.mask(),
             Kind::One => 1,
             Kind::Patched => {
-                let stored = peek(self.core.ram, self.op.immediate, described.width);
+                let stored = peek(self.core.bus.ram, self.op.immediate, described.width);
                 described.width.signed(stored.unwrap_or_default()) as u32 & width.mask()
             }
         })
@@ -205,12 +206,12 @@ impl<'s, 'a, F: Form> Step<'s, 'a, F> {
     /// SP as it would be after popping so many items; pushes count as negative.
     #[inline(always)]
     pub(super) fn sp_after(&self, items: i16) -> u16 {
-        self.core.cpu.regs[Slot::Sp].wrapping_add_signed(items * self.width() as i16)
+        (self.get(Width::Word, Slot::Sp) as u16).wrapping_add_signed(items * self.width() as i16)
     }
 
     #[inline(always)]
     pub(super) fn set_sp(&mut self, sp: u16) {
-        self.core.cpu.regs[Slot::Sp] = sp;
+        self.core.cpu.regs.set_word(Slot::Sp, sp);
     }
 
     /// Reads the stack without popping: item 0 is on top.

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::form::Careful;
 use super::memory::Intent;
 use super::{Fault, Flow, Form, Outcome, Step};
 use crate::cpu::decode::iteration_cycles;
 use crate::cpu::op::{Repeat, Text};
 use crate::cpu::registers::{Slot, Width};
 use crate::cpu::{FarPtr, Flag, MEMORY_SIZE};
+
+/// Up to this many iterations are quicker one by one.
+const WORTH_BULK: u32 = 16;
 
 /// Without a REP, or one iteration with it.
 #[inline(always)]
@@ -49,89 +51,62 @@ pub fn once(x: &mut Step<impl Form>, text: Text) -> Outcome {
 }
 
 /// The fixed cost is charged when the last iteration is done, so pausing changes no total.
-pub(super) fn repeated(x: &mut Step<Careful>, text: Text) -> Outcome {
+#[inline(always)]
+pub fn repeated<F: Form>(x: &mut Step<F>, text: Text) -> Outcome {
     let counter = x.address_width();
-    let cycles = u64::from(iteration_cycles(text));
+    let cycles = iteration_cycles(text);
     let mut count = x.get(counter, Slot::Cx);
-    let mut in_bulk = x.core.log.accesses.is_none();
+    if F::FAST && count > WORTH_BULK && !compares(text) {
+        return Err(Fault::Declined);
+    }
+    let mut in_bulk = !F::FAST && x.core.bus.log.accesses.is_none();
     while count != 0 {
-        let affordable = x
-            .core
-            .deadline
-            .saturating_sub(x.core.cpu.cycles)
-            .div_ceil(cycles);
-        let wanted = affordable.min(count.into()) as u32;
-        let done = match in_bulk.then(|| bulk(x, text, wanted)).flatten() {
+        let affordable = x.allowance.saturating_sub(x.extra_cycles).div_ceil(cycles);
+        let done = match in_bulk
+            .then(|| bulk(x, text, count.min(affordable)))
+            .flatten()
+        {
             Some(done) => done,
             None => {
                 in_bulk = false;
-                iterate(x, text)?
+                match once(x, text) {
+                    Err(Fault::Declined) => return Ok(Flow::Again),
+                    outcome => outcome.map(|_| 1)?,
+                }
             }
         };
         count -= done;
         x.set(counter, Slot::Cx, count);
-        x.core.cpu.cycles += u64::from(done) * cycles;
+        x.extra_cycles += done * cycles;
         if count == 0
             || compares(text) && x.flags().get(Flag::Zero) != (x.op.repeat == Repeat::WhileEqual)
         {
             break;
         }
-        let core = &x.core;
-        if core.cpu.cycles >= core.deadline || core.must_end || !core.log.overwritten.is_empty() {
+        let disturbed = !F::FAST && (x.core.bus.must_end || !x.core.bus.log.overwritten.is_empty());
+        if disturbed || x.extra_cycles >= x.allowance {
             return Ok(Flow::Again);
         }
     }
     Ok(Flow::Next)
 }
 
-fn iterate(x: &mut Step<Careful>, text: Text) -> Result<u32, Fault> {
-    once(x, text).map(|_| 1)
-}
-
-/// Does `count` iterations at once, or those up to the one that ends a comparison, if memory is plain.
-fn bulk(x: &mut Step<Careful>, text: Text, count: u32) -> Option<u32> {
-    let size = usize::from(x.width().bytes());
-    let target = span(x, Slot::Es, Slot::Di, count)?;
-    let accumulator = &x.get(x.width(), Slot::Ax).to_le_bytes()[..size];
-    let backwards = x.flags().direction;
-    let source = match text {
-        Text::Movs | Text::Cmps => span(x, x.op.address.segment, Slot::Si, count)?,
-        Text::Stos | Text::Scas => 0..0,
-        Text::Lods | Text::Ins | Text::Outs => return None,
-    };
-    let ram = &mut *x.core.ram;
-
-    if compares(text) {
-        // Skip the iterations that go on; the last is run as usual, for its flags.
-        let while_equal = x.op.repeat == Repeat::WhileEqual;
-        let goes_on = |&nth: &usize| {
-            let at = size
-                * if backwards {
-                    count as usize - 1 - nth
-                } else {
-                    nth
-                };
-            let a = if text == Text::Cmps {
-                &ram[source.start + at..][..size]
-            } else {
-                accumulator
-            };
-            a.iter().eq(&ram[target.start + at..][..size]) == while_equal
-        };
-        let skipped = (0..count as usize - 1).take_while(goes_on).count() as u32;
-        advance(x, text, skipped);
-        return Some(skipped + iterate(x, text).ok()?);
+/// Does `count` iterations of MOVS or STOS at once, if the memory is plain.
+fn bulk(x: &mut Step<impl Form>, text: Text, count: u32) -> Option<u32> {
+    if !matches!(text, Text::Movs | Text::Stos) {
+        return None;
     }
-
-    let marks = x.core.marks[target.clone()]
+    let target = span(x, Slot::Es, Slot::Di, count)?;
+    let marks = x.core.bus.marks[target.clone()]
         .iter()
         .fold(0, |all, marks| all | marks);
     if marks & Intent::Write.marks() != 0 {
         return None;
     }
     if text == Text::Movs {
+        let source = span(x, x.op.address.segment, Slot::Si, count)?;
         // Such an overlap repeats a pattern, which a block copy would not.
-        let (behind, ahead) = if backwards {
+        let (behind, ahead) = if x.flags().direction {
             (&target, &source)
         } else {
             (&source, &target)
@@ -139,9 +114,11 @@ fn bulk(x: &mut Step<Careful>, text: Text, count: u32) -> Option<u32> {
         if behind.start < ahead.start && ahead.start < behind.end {
             return None;
         }
-        ram.copy_within(source, target.start);
+        x.core.bus.ram.copy_within(source, target.start);
     } else {
-        fill(&mut ram[target], accumulator);
+        let pattern = x.get(x.width(), Slot::Ax).to_le_bytes();
+        let size = usize::from(x.width().bytes());
+        fill(&mut x.core.bus.ram[target], &pattern[..size]);
     }
     advance(x, text, count);
     Some(count)
@@ -156,16 +133,17 @@ fn fill(bytes: &mut [u8], pattern: &[u8]) {
 }
 
 /// The memory that `count` iterations cover, unless there is none or it wraps.
-fn span(x: &Step<Careful>, segment: Slot, pointer: Slot, count: u32) -> Option<Range<usize>> {
+fn span(x: &Step<impl Form>, segment: Slot, pointer: Slot, count: u32) -> Option<Range<usize>> {
     let size = u32::from(x.width().bytes());
     let length = count.checked_mul(size)?;
     let behind = length.checked_sub(size)? * u32::from(x.core.cpu.flags.direction);
     let lowest = x.get(x.address_width(), pointer).checked_sub(behind)?;
-    let start = FarPtr::new(x.core.cpu.regs[segment], lowest as u16).linear() as usize;
+    let start = FarPtr::new(x.core.cpu.regs.word(segment), lowest as u16).linear() as usize;
     let end = start + length as usize;
     (lowest.checked_add(length)? <= 0x1_0000 && end <= MEMORY_SIZE).then_some(start..end)
 }
 
+#[inline(always)]
 fn compares(text: Text) -> bool {
     matches!(text, Text::Cmps | Text::Scas)
 }

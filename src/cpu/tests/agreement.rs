@@ -157,6 +157,11 @@ fn looping_program(random: &mut ChaCha8Rng) -> Vec<u8> {
                 1,
                 0x42,
             ]),
+            11 if a < 64 => {
+                // A jump whose condition is rewritten, after a comparison that is not.
+                let own = (START.offset + code.len() as u16 + 2).to_le_bytes();
+                code.extend([0x3C, b, 0x72, 1, 0x41, 0x80, 0x36, own[0], own[1], 1]);
+            }
             11 => code.extend([0x40 | a & 0x0B, 0x74 | c & 1, 1, 0x43]),
             12 => code.extend([0xD0 | a & 3, 0xC0 | alu | b & 3, 0x72 | c & 1, 1, 0x40]),
             13 => code.extend([0x50 | a & 7, 0x58 | b & 3]),
@@ -177,7 +182,8 @@ fn looping_program(random: &mut ChaCha8Rng) -> Vec<u8> {
             17 => code.push([0xF5, 0xFA, 0xFB, 0xFB, 0xFC, 0xFD, 0x98, 0x9E][usize::from(a & 7)]),
             18 => code.extend([0xB9, a & 7 | 1, 0, 0x01, 0xC8, 0xE2, 0xFC]),
             19 => code.extend([0xF6 | width, 0xE0 | b & 0x0B]),
-            20 => code.extend([0x9C, 0x16, 0x17, 0x9D]),
+            20 if a < 128 => code.extend([0x9C, 0x16, 0x17, 0x9D]),
+            20 => code.extend([0xCD, TIMER]),
             21 if a < 40 => code.extend([0x9C, 0x58, 0x80, 0xF4, 0x01, 0x50, 0x9D]),
             22 if a < 128 => code.extend([0xE4 | a & 3, b]),
             _ => code.extend([0xB8 | a & 3, b, c]),

@@ -1,0 +1,65 @@
+//! Handlers for the commonest pairs of a test and a conditional jump.
+
+use super::thread::{Fused, Handler, Instruction, handle, instruction};
+use crate::cpu::execute::form::{Any, Byte, Fast, Immediate, Known, Memory, Register, Word};
+use crate::cpu::execute::{arithmetic, control};
+use crate::cpu::op::{Condition, Kind, Op, Operation};
+use crate::cpu::registers::Width;
+
+/// Picks from a family of forms the handler that runs a function and then jumps on a condition.
+macro_rules! pick {
+    ($family:ident, $op:ident, $function:path, $condition:ident: $($variant:ident)|*) => {{
+        instruction!(First = $function);
+        match $condition {
+            $(Condition::$variant => {
+                instruction!(Second = control::jump_if, Condition::$variant);
+                $family::<First, Second>($op)
+            })*
+            _ => None,
+        }
+    }};
+}
+
+/// The jump must have a fast handler of its own.
+pub fn handler(op: &Op, next: &Op) -> Option<Handler> {
+    let Operation::JumpIf(condition) = next.operation else {
+        return None;
+    };
+    match op.operation {
+        Operation::Cmp => {
+            pick!(binary, op, arithmetic::cmp, condition: e | ne | b | ae | be | a | l | ge | le | g)
+        }
+        Operation::Test => pick!(binary, op, arithmetic::test, condition: e | ne),
+        Operation::Or => pick!(registers, op, arithmetic::or, condition: e | ne),
+        Operation::Dec => pick!(register, op, arithmetic::dec, condition: e | ne),
+        _ => None,
+    }
+}
+
+fn binary<I: Instruction, J: Instruction>(op: &Op) -> Option<Handler> {
+    match (op.operands[0].kind, op.operands[1].kind) {
+        (Kind::Register, Kind::Immediate) => sized::<I, J, Register, Immediate>(op),
+        (Kind::Register, Kind::Memory) => sized::<I, J, Register, Memory>(op),
+        (Kind::Memory, Kind::Immediate) => sized::<I, J, Memory, Immediate>(op),
+        _ => registers::<I, J>(op),
+    }
+}
+
+fn registers<I: Instruction, J: Instruction>(op: &Op) -> Option<Handler> {
+    let fits = op.operands[0].kind == Kind::Register && op.operands[1].kind == Kind::Register;
+    sized::<I, J, Register, Register>(op).filter(|_| fits)
+}
+
+fn register<I: Instruction, J: Instruction>(op: &Op) -> Option<Handler> {
+    sized::<I, J, Register, Any>(op).filter(|_| op.operands[0].kind == Kind::Register)
+}
+
+fn sized<I: Instruction, J: Instruction, A: Known<Kind>, B: Known<Kind>>(
+    op: &Op,
+) -> Option<Handler> {
+    match op.width {
+        Width::Byte => Some(handle::<I, Fast<Byte, A, B>, Fused<J>>),
+        Width::Word => Some(handle::<I, Fast<Word, A, B>, Fused<J>>),
+        Width::Double => None,
+    }
+}
