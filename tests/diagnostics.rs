@@ -99,6 +99,11 @@ fn bad_return() {
             "error",
             &["`sub sp,", "p.asm:5"],
         ),
+        (
+            "push cx / mov ecx, 2000000 / Spin: dec ecx / jnz Spin / ret ; here",
+            "warning",
+            &["`push cx` at p.asm:5"],
+        ),
         ("retf ; here", "error", &["near CALL", "return with RET"]),
     ] {
         reports(&calling(body), &format!("{severity}[bad-return]"), pieces);
@@ -124,6 +129,7 @@ fn ran_off_end() {
         "org 100h / jmp Main / Proc: ret / Main: call Proc ; here",
         "org 100h / nop ; here / section .bss / Buffer resb 9",
         "org 100h / mov bx, 4000h / call bx ; here / ret",
+        "org 100h / call Proc / ret / Proc: push 5000h / push 0 / retf ; here",
         "org 100h / jmp far [Unset] ; here / Unset dd 0",
     ] {
         reports(source, "error[ran-off-end]", &[]).exits(125);
@@ -193,6 +199,12 @@ fn wrong_strings() {
             "5 bytes",
         ),
         (
+            "org 100h / mov dx, A",
+            "A db 'Hi' / N dw 5 / B db 'Ho$'",
+            "unterminated-string",
+            "6 bytes",
+        ),
+        (
             "org 100h / mov dx, [Text]",
             "Text db 'Hi$'",
             "unterminated-string",
@@ -237,6 +249,15 @@ fn interrupt_mistakes() {
         &silent,
         "warning[no-eoi]",
         &["INT 08h (timer)", "out 20h, al"],
+    );
+    let near = format!("org 100h / {HOOK_TIMER} / jmp $ / Tick: ret ; here");
+    reports(&near, "warning[bad-return]", &["IRET"]);
+    let nowhere =
+        format!("org 100h / push 5000h / pop ds / {HOOK_TIMER} / jmp $ ; here / Tick: iret");
+    reports(
+        &nowhere,
+        "error[ran-off-end]",
+        &["INT 08h went to 5000:", "p.asm:6"],
     );
     let kind = "warning[vector-left-hooked]";
     let hooked = format!("org 100h / {HOOK_TIMER} / {EXIT} ; here / Tick: iret");
@@ -299,6 +320,7 @@ fn legitimate_tricks_raise_no_alarm() {
         "mov dx, Own / mov ax, 2500h / int 21h / xor bx, bx / div bx / ret / Own: iret",
         "mov bp, sp / mov sp, Top / push ax / mov sp, bp / ret / Stack times 64 db 0 / Top:",
         "mov bp, sp / mov ax, Top / mov sp, ax / push ax / mov sp, bp / ret / times 64 db 0 / Top:",
+        "mov cx, 2 / Again: db 0D6h / loop Again / ret",
         "db 66h / inc ax / db 0D6h / db 3Ch / cld / ret",
         "mov byte [Made], 0C3h / call Made / ret / Made db 0",
         "mov byte [8000h], 0C3h / call 8000h / ret",

@@ -75,6 +75,10 @@ fn a_refused_source_says_where_and_what_to_do() {
         ),
         ("global _start\n_start: mov rax, 60\nsyscall", &["Linux"]),
         ("segment code\n..start: ret", &["-f obj"]),
+        (
+            "bits 32\nextern _malloc\ncall _malloc",
+            &["work/p.asm:1", "32-bit"],
+        ),
         ("; nothing", &["no instructions"]),
         ("resb 2000000", &["1 MiB"]),
     ] {

@@ -1,31 +1,16 @@
 //! `executing-data`: execution has entered a line of data.
 
-use iced_x86::FlowControl;
-
-use super::Diagnostic;
 use super::runaway::{EXIT, departure};
 use super::scene::Scene;
+use super::{Diagnostic, encoded};
 use crate::cpu::FarPtr;
-use crate::source::{Line, LineKind};
 
 pub const ID: &str = "executing-data";
 
-const FAR_CALL: u8 = 0x9A;
-const FAR_JUMP: u8 = 0xEA;
-
-pub fn at_entry(scene: Scene, entry: FarPtr) -> Option<Diagnostic> {
-    let line = scene.data_line(entry.linear())?;
-    if is_encoded_by_hand(scene, entry, line) && ends_in_jump(scene, entry) {
-        return None;
-    }
+pub fn at_entry(scene: Scene, entry: FarPtr) -> Diagnostic {
     let cause = "a .COM program starts at its first byte, and the data comes first";
     let fix = "move the data below the code, or start with a `jmp` over it";
-    Some(Scene::warning_at_time(
-        ID,
-        entry,
-        0,
-        [&what(scene, entry), cause, fix],
-    ))
+    Scene::warning_at_time(ID, entry, 0, [&what(scene, entry), cause, fix])
 }
 
 pub fn entered(scene: Scene) -> Option<Diagnostic> {
@@ -42,16 +27,9 @@ pub fn entered(scene: Scene) -> Option<Diagnostic> {
     let (from, _) = departure(scene, &last);
     let fell_in = scene.after(from) == here;
 
-    let is_variable = scene
-        .label(at.linear())
-        .is_some_and(|label| !label.name.contains('.'));
-    let goes_far = matches!(scene.machine.memory.read8(at), FAR_CALL | FAR_JUMP);
-    let is_generated = scene
-        .loaded
-        .changed(scene.machine.memory.ram(), line.range.clone());
-    if (!fell_in && is_generated)
-        || (is_encoded_by_hand(scene, here, line) && (!fell_in || !is_variable || goes_far))
-    {
+    let ram = scene.machine.memory.ram();
+    let is_generated = scene.loaded.changed(ram, line.range.clone());
+    if !fell_in && (is_generated || encoded::stretch(ram, scene.info, line).is_some()) {
         return None;
     }
     let (cause, fix) = match fell_in {
@@ -71,31 +49,4 @@ pub fn entered(scene: Scene) -> Option<Diagnostic> {
 fn what(scene: Scene, at: FarPtr) -> String {
     let name = scene.name(at);
     format!("the processor is running the data at {name} as if it were code")
-}
-
-fn ends_in_jump(scene: Scene, at: FarPtr) -> bool {
-    use FlowControl::{IndirectBranch, Return, UnconditionalBranch};
-    let flow = scene.instruction(at).flow_control();
-    matches!(flow, IndirectBranch | Return | UnconditionalBranch)
-}
-
-/// Bytes such as `db 0Fh, 31h` or `db 0EAh`: whole instructions that lead back into code, or away.
-fn is_encoded_by_hand(scene: Scene, mut at: FarPtr, line: &Line) -> bool {
-    if line.kind != LineKind::Data || scene.has_text(line) {
-        return false;
-    }
-    while scene.data_line(at.linear()).is_some() {
-        let next = scene.after(at);
-        let is_padding = scene.machine.memory.read8(at) == 0;
-        if is_padding || scene.instruction(at).is_invalid() || next.offset < at.offset {
-            return false;
-        }
-        if ends_in_jump(scene, at) {
-            let last = scene.info.line_at(next.linear().wrapping_sub(1));
-            return last.is_some_and(|last| last.range.end == next.linear());
-        }
-        at = next;
-    }
-    // A program may be all `db`, down to the INT that ends it.
-    scene.starts_code_line(at.linear()) || scene.machine.memory.read8(at.plus(0xFFFE)) == 0xCD
 }

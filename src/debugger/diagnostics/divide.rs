@@ -69,7 +69,12 @@ impl Division {
 /// The divisor as written, if this is a DIV or IDIV.
 fn operand(machine: &Machine, at: FarPtr) -> Option<String> {
     let decoded = disassemble(machine.cpu.model(), machine.memory.ram(), at, &|_, _| None);
-    Some(decoded.text.split_once("div ")?.1.to_owned())
+    let operand = decoded.text.split_once("div ")?.1;
+    let is_integer = matches!(
+        decoded.instruction.mnemonic(),
+        Mnemonic::Div | Mnemonic::Idiv
+    );
+    is_integer.then(|| operand.to_owned())
 }
 
 fn dividend(size: u8) -> [Register; 2] {

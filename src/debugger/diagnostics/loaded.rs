@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::encoded;
 use super::stack::Guards;
 use crate::cpu::{FarPtr, Ram};
 use crate::machine::Machine;
@@ -12,7 +13,7 @@ pub struct Loaded {
     pub program: Program,
     /// The image, and the reserved space that follows it if the source tells of any.
     pub extent: Range<u32>,
-    /// Where execution has no business arriving, in order: address 0 and each line of data.
+    /// Where execution has no business arriving, in order: address 0, and wherever data starts.
     pub stops: Vec<u32>,
     pub guards: Guards,
     bytes: Vec<u8>,
@@ -24,15 +25,24 @@ impl Loaded {
         let image = &program.image;
         let end = info.lines().last().map_or(0, |line| line.range.end);
         let mut stops = vec![0];
-        let mut previous_end = None;
+        let mut code_end = Some(image.start);
         for line in info.lines() {
+            let start = line.range.start;
             if line.kind != LineKind::Code {
                 // Falling through the padding between sections may overshoot the line's start.
-                stops.extend(previous_end.filter(|&end| end < line.range.start));
-                stops.push(line.range.start);
+                stops.extend(code_end.filter(|&end| end < start));
+                let is_named = info.symbol_at(start).is_some_and(|(_, past)| past == 0);
+                stops.extend((code_end.is_some() || is_named).then_some(start));
             }
-            previous_end = Some(line.range.end);
+            code_end = (line.kind == LineKind::Code).then_some(line.range.end);
         }
+        let meant = encoded::stretches(machine.memory.ram(), info);
+        stops.retain(|stop| {
+            let index = meant.partition_point(|stretch| stretch.end <= *stop);
+            meant
+                .get(index)
+                .is_none_or(|stretch| !stretch.contains(stop))
+        });
         Self {
             extent: image.start..image.end.max(end),
             stops,

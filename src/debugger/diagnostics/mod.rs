@@ -5,6 +5,7 @@
 
 mod data;
 mod divide;
+mod encoded;
 mod interrupts;
 mod loaded;
 mod opcodes;
@@ -85,6 +86,8 @@ impl Diagnostics {
     /// What the last leg calls for: warnings that are new, then at most one fatal error.
     pub fn examine(&mut self, timeline: &Timeline, info: &DebugInfo) -> Vec<Diagnostic> {
         let (machine, leg) = (timeline.machine(), timeline.leg());
+        // After a rewind, or in the next test, it has not happened.
+        self.derailment.take_if(|past| past.when > machine.now());
         let uneventful = leg.notices.is_empty()
             && leg.report.remarks.is_empty()
             && machine.ending.is_none()
@@ -93,9 +96,8 @@ impl Diagnostics {
         if uneventful || leg.kind == LegKind::Event {
             return Vec::new();
         }
-        let recent =
-            |past: &Derailment| (past.when..past.when + AFTERMATH).contains(&machine.now());
-        self.derailment = self.derailment.filter(recent);
+        self.derailment
+            .take_if(|past| past.when + AFTERMATH < machine.now());
         let mut review = Review {
             scene: Scene {
                 timeline,
@@ -129,7 +131,7 @@ impl Review<'_> {
         let scene = self.scene;
         let (leg, here) = (scene.timeline.leg(), scene.machine.cpu.code());
         if leg.start == 0 && scene.loaded.stops_at(leg.from) {
-            self.inquire(data::ID, leg.from, || data::at_entry(scene, leg.from));
+            self.inquire(data::ID, leg.from, || Some(data::at_entry(scene, leg.from)));
         }
         for notice in &leg.notices {
             self.notice(notice);
@@ -188,6 +190,7 @@ impl Review<'_> {
                 }
             }
             NoticeKind::InterruptReturned { vector } => {
+                self.warn(returns::ID, at, || returns::from_handler(scene, at));
                 self.warn(interrupts::NO_EOI, at, || {
                     interrupts::no_eoi(scene, at, vector)
                 });

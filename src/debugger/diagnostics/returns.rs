@@ -6,7 +6,7 @@
 use iced_x86::{FlowControl, Instruction, Mnemonic, OpKind};
 
 use super::Diagnostic;
-use super::scene::{Scene, Step};
+use super::scene::{Scene, Step, give_up_in_time};
 use crate::cpu::{FarPtr, Frame, FrameKind};
 use crate::debugger::authorship::last_memory_write;
 use crate::machine::Machine;
@@ -14,6 +14,16 @@ use crate::machine::Machine;
 pub const ID: &str = "bad-return";
 
 const PSP_SIZE: u32 = 0x100;
+const RET: u8 = 0xC3;
+
+/// RET finds its way back from a handler in the same segment, and so is never a stray return.
+pub fn from_handler(scene: Scene, at: FarPtr) -> Option<Diagnostic> {
+    (scene.machine.memory.read8(at) == RET).then(|| {
+        let what = "`ret` leaves CS and the flags on the stack, and interrupts off";
+        let cause = "this code was entered by an interrupt";
+        scene.warning(ID, at, [what, cause, "return with IRET"])
+    })
+}
 
 #[derive(Clone, Copy)]
 pub struct Return {
@@ -37,6 +47,18 @@ impl Return {
             expected: step.frame,
             unwound: false,
         })
+    }
+
+    fn is_far(&self, scene: Scene) -> bool {
+        scene.instruction(self.at).mnemonic() != Mnemonic::Ret
+    }
+
+    /// RETF in a near procedure, with a whole far address pushed for it.
+    pub fn is_far_jump(&self, scene: Scene) -> bool {
+        let in_far_code = self
+            .expected
+            .is_some_and(|frame| frame.kind != FrameKind::Near);
+        self.is_far(scene) && !in_far_code && self.surplus(scene) >= 4
     }
 
     /// Bytes on the stack on top of the return address; negative if that has been popped.
@@ -68,16 +90,18 @@ impl Return {
     /// Somewhere a programmer might aim for. The entry point is what SI holds at the start.
     fn lands_on_a_jump_target(&self, scene: Scene) -> bool {
         let landing = self.landing.linear();
-        let follows_transfer = scene.code_line(landing - 1).is_none_or(|before| {
-            let start = self
-                .landing
-                .plus((before.range.len() as u16).wrapping_neg());
-            scene.instruction(start).flow_control() != FlowControl::Next
-        });
-        let is_near = scene.instruction(self.at).mnemonic() == Mnemonic::Ret;
+        let follows_transfer = || {
+            scene.code_line(landing - 1).is_none_or(|before| {
+                let start = self
+                    .landing
+                    .plus((before.range.len() as u16).wrapping_neg());
+                scene.instruction(start).flow_control() != FlowControl::Next
+            })
+        };
+
         scene.starts_code_line(landing)
             && self.landing != scene.loaded.program.entry
-            && (!is_near || follows_transfer || scene.label(landing).is_some())
+            && (scene.label(landing).is_some() || self.is_far(scene) || follows_transfer())
     }
 
     pub fn judge(&self, scene: Scene) -> Option<Diagnostic> {
@@ -87,7 +111,7 @@ impl Return {
             (..=-1, Some(pop)) => self.is_discard(scene, &pop),
             // SP was reset, to abandon calls in progress.
             (..=-1, None) => true,
-            _ => self.landing.offset == 0 && scene.instruction(self.at).mnemonic() != Mnemonic::Ret,
+            _ => self.landing.offset == 0 && self.is_far(scene),
         };
         (!is_deliberate).then(|| self.explain(scene, culprit))
     }
@@ -123,8 +147,7 @@ impl Return {
     /// Whether the push chose the address, rather than saving a register.
     fn is_jump(&self, scene: Scene, push: &Step) -> bool {
         let pushed = scene.instruction(push.at);
-        let is_far = scene.instruction(self.at).mnemonic() != Mnemonic::Ret;
-        if is_far && self.landing.offset == 0 {
+        if self.is_far(scene) && self.landing.offset == 0 {
             return true;
         }
         if pushed.mnemonic() != Mnemonic::Push {
@@ -183,6 +206,7 @@ impl Return {
             }) => {
                 format!("the interrupted code at {}", scene.place(site))
             }
+            Some(frame) if Machine::is_rom(frame.site) => "the BIOS or DOS".into(),
             Some(frame) => format!("its caller at {}", scene.place(frame.site)),
             None => "DOS".into(),
         };
@@ -203,7 +227,13 @@ impl Return {
         });
         let used = scene.instruction(self.at).mnemonic();
         let surplus = self.surplus(scene);
-        match (surplus, culprit.map(|step| scene.cite(step.at)), proper) {
+        // A push too long ago to step back to can still be found by watching its slot.
+        let is_push =
+            |at: &FarPtr| surplus > 0 && scene.instruction(*at).mnemonic() == Mnemonic::Push;
+        let culprit = culprit
+            .map(|step| step.at)
+            .or_else(|| self.writer(scene).filter(is_push));
+        match (surplus, culprit.map(|at| scene.cite(at)), proper) {
             (1.., Some(push), _) => {
                 let taken = self.landing.offset;
                 let cause = format!(
@@ -222,6 +252,7 @@ impl Return {
                 format!(
                     "the return address on the stack was overwritten{}",
                     self.writer(scene)
+                        .map_or(String::new(), |at| format!(" by {}", scene.cite(at)))
                 ),
                 "check that address; after `push bp` and `mov bp, sp`, arguments start at [bp+4]",
             ),
@@ -237,10 +268,8 @@ impl Return {
         }
     }
 
-    fn writer(&self, scene: Scene) -> String {
-        let write = last_memory_write(scene.timeline, self.popped_from, 2, &|| false);
-        write.map_or(String::new(), |write| {
-            format!(" by {}", scene.cite(write.at))
-        })
+    /// The instruction that wrote the address that the return took.
+    fn writer(&self, scene: Scene) -> Option<FarPtr> {
+        Some(last_memory_write(scene.timeline, self.popped_from, 2, &give_up_in_time())?.at)
     }
 }

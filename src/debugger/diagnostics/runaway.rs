@@ -3,9 +3,13 @@
 use iced_x86::FlowControl;
 
 use super::returns::{self, Return};
-use super::scene::{Scene, Step};
+use super::scene::{Scene, Step, give_up_in_time};
 use super::{Derailment, Diagnostic};
-use crate::cpu::FarPtr;
+use crate::cpu::{FarPtr, FrameKind};
+use crate::debugger::authorship::last_memory_write;
+use crate::machine::Machine;
+
+const ID: &str = "ran-off-end";
 
 /// With no source, a stray return this many cycles before a crash is taken for its cause.
 const SOON: u64 = 1000;
@@ -14,9 +18,11 @@ pub const EXIT: &str = "end the program with `mov ax, 4C00h` and `int 21h`, and 
     with `ret`";
 
 pub fn ran_off(scene: Scene, blank: FarPtr, earlier: Option<Derailment>) -> Diagnostic {
-    const ID: &str = "ran-off-end";
     let last = last_sensible_step(scene);
     if let Some(error) = last.and_then(|last| bad_return(scene, &last, earlier)) {
+        return error;
+    }
+    if let Some(error) = last.and_then(|last| wrong_vector(scene, &last)) {
         return error;
     }
     let (at, next) = last.map_or((blank, blank), |last| departure(scene, &last));
@@ -60,10 +66,15 @@ pub fn crashed(scene: Scene, reason: &str, earlier: Option<Derailment>) -> Diagn
         return error;
     }
     let at = last.map_or(scene.machine.program_place(), |last| last.at);
-    let cause = format!(
-        "the last instruction of the program was {}",
-        scene.quote(at)
-    );
+    let cause = if scene.quote(at).starts_with("`db ") {
+        let bytes = scene.machine.number_at(at, 3).swap_bytes() >> 8;
+        format!("the bytes {bytes:06X} are data, or an instruction that this CPU lacks")
+    } else {
+        format!(
+            "the last instruction of the program was {}",
+            scene.quote(at)
+        )
+    };
     let fix = "run with --debug, and use `back` to see how it came to this";
     conclude(scene, "crashed", at, [reason, &cause, fix], earlier)
 }
@@ -74,7 +85,7 @@ pub fn departure(scene: Scene, last: &Step) -> (FarPtr, FarPtr) {
     match last.frame {
         Some(frame) if frame.return_to == last.next => (frame.site, last.next),
         _ if scene.instruction(last.at).flow_control() == FlowControl::Interrupt
-            && crate::machine::Machine::is_rom(last.next) =>
+            && Machine::is_rom(last.next) =>
         {
             (last.at, scene.after(last.at))
         }
@@ -92,7 +103,10 @@ fn last_sensible_step(scene: Scene) -> Option<Step> {
 }
 
 fn bad_return(scene: Scene, last: &Step, earlier: Option<Derailment>) -> Option<Diagnostic> {
-    if earlier.is_some() && (earlier?.id != returns::ID || earlier?.when + SOON > last.when) {
+    let explains_it = |earlier: Derailment| {
+        earlier.id != returns::ID || earlier.at == last.at || earlier.when + SOON > last.when
+    };
+    if earlier.is_some_and(explains_it) {
         return None;
     }
     let just_before = || {
@@ -102,11 +116,30 @@ fn bad_return(scene: Scene, last: &Step, earlier: Option<Derailment>) -> Option<
         // A return into the image is most likely a jump that had nothing to do with it.
         (!scene.loaded.extent.contains(&stray.landing.linear())).then_some(stray)
     };
-    Some(
-        Return::astray(scene, last)
-            .or_else(just_before)?
-            .blame(scene),
-    )
+    let stray = Return::astray(scene, last).or_else(just_before)?;
+    (!stray.is_far_jump(scene)).then(|| stray.blame(scene))
+}
+
+/// An interrupt has been taken since the last sensible step, and led to no code.
+fn wrong_vector(scene: Scene, last: &Step) -> Option<Diagnostic> {
+    let frame = scene.machine.cpu.calls.frames().last()?;
+    let (FrameKind::Software(vector) | FrameKind::Hardware(vector)) = frame.kind else {
+        return None;
+    };
+    if last.frame == Some(*frame) || Machine::is_rom(frame.target) {
+        return None;
+    }
+    let what = format!(
+        "INT {vector:02X}h went to {}, where the program has no code",
+        frame.target
+    );
+    let slot = FarPtr::new(0, 4 * u16::from(vector));
+    let cause = match last_memory_write(scene.timeline, slot, 4, &give_up_in_time()) {
+        Some(write) => format!("its vector was set by {}", scene.cite(write.at)),
+        None => "its vector is wrong".into(),
+    };
+    let fix = "for INT 21h AH=25h, DS must hold the handler's segment and DX its offset";
+    Some(Scene::warning_at_time(ID, last.at, last.when, [&what, &cause, fix]).fatal())
 }
 
 fn conclude(

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use iced_x86::Instruction;
 
 use super::Diagnostic;
+use super::encoded::has_text;
 use super::loaded::Loaded;
 use crate::cpu::{Disassembly, FarPtr, Frame, Mark, NoticeKind, Operand, Seg, disassemble};
 use crate::machine::{LegKind, Machine, Search, Stride, Timeline};
@@ -126,13 +127,6 @@ impl<'a> Scene<'a> {
         line.is_some_and(|line| line.range.start == address)
     }
 
-    /// Whether the line has a string or character constant before its comment.
-    pub fn has_text(self, line: &Line) -> bool {
-        let text = self.info.text(line.file, line.number).unwrap_or_default();
-        let code = text.split(';').next().unwrap_or_default();
-        code.contains(['"', '\'', '`'])
-    }
-
     /// The label at exactly this address.
     pub fn label(self, address: u32) -> Option<&'a Symbol> {
         let (symbol, distance) = self.info.symbol_at(address)?;
@@ -163,9 +157,20 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// Such as `` `push ax` ``.
+    /// Such as `` `push ax` ``: as the source has it, unless a macro or a jump into data hides it.
     pub fn quote(self, at: FarPtr) -> String {
-        format!("`{}`", self.disassemble(at).text)
+        let decoded = self.disassemble(at).text;
+        let mnemonic = decoded.split(' ').next().unwrap_or_default();
+        let line = self.code_line(at.linear());
+        let line =
+            line.filter(|line| line.range.start == at.linear() && !has_text(self.info, line));
+        let text = line.and_then(|line| self.info.text(line.file, line.number));
+        let code = text.and_then(|text| text.split(';').next());
+        let words = code.unwrap_or_default().split_whitespace();
+        match Vec::from_iter(words.skip_while(|word| !word.eq_ignore_ascii_case(mnemonic))) {
+            written if written.is_empty() => format!("`{decoded}`"),
+            written => format!("`{}`", written.join(" ")),
+        }
     }
 
     /// Such as `` `push ax` at main.asm:12 ``.

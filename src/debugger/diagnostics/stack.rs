@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use iced_x86::{Mnemonic, OpKind, Register};
 
-use super::Diagnostic;
 use super::scene::{Scene, give_up_in_time};
-use crate::cpu::{FarPtr, Mark, NoticeKind, disassemble};
+use super::{Diagnostic, encoded};
+use crate::cpu::{FarPtr, Mark, NoticeKind};
 use crate::machine::{Machine, Search};
 use crate::source::{DebugInfo, Line, LineKind};
 
@@ -16,6 +16,10 @@ const MOV_SP: u8 = 0xBC;
 /// How much is guarded where no source says what is there.
 const MARGIN: u32 = 32;
 const SMALLEST_STACK: usize = 8;
+const LARGE_FRAME: usize = 0x100;
+const LONG_INSTRUCTION: usize = 8;
+/// Without source, a stack that starts this near to the end of the image is not watched.
+const NEAR_END: u16 = 0x400;
 /// So many calls in progress, with the stack used up, are recursion that will not end.
 const ENDLESS_DEPTH: usize = 1000;
 
@@ -37,12 +41,12 @@ impl Guards {
         }
         let (guard, approach) = if program.is_com {
             let bytes = &machine.memory.ram()[image.start as usize..image.end as usize];
-            let near_end = 0x100..0x100 + bytes.len() + 0x400;
+            let near_end = 0x100..0x100 + bytes.len() + usize::from(NEAR_END);
             let moves_stack = bytes.windows(3).any(|code| {
                 code[0] == MOV_SP
                     && near_end.contains(&u16::from_le_bytes([code[1], code[2]]).into())
             });
-            if moves_stack || image.end + 0x400 > program.stack.linear() {
+            if moves_stack || image.end + u32::from(NEAR_END) > program.stack.linear() {
                 return Self::default();
             }
             (image.start.max(image.end - MARGIN)..image.end, image.end)
@@ -65,13 +69,7 @@ impl Guards {
         let base = FarPtr::new(program.entry.segment, 0);
         let mut tops = vec![program.stack];
         let mut has_unknown_top = false;
-        for line in info
-            .lines()
-            .iter()
-            .filter(|line| line.kind == LineKind::Code)
-        {
-            let at = base.plus(line.range.start.wrapping_sub(base.linear()) as u16);
-            let code = disassemble(machine.cpu.model(), ram, at, &|_, _| None).instruction;
+        for code in encoded::instructions(ram, info) {
             let is_sp = |register: Register| register.full_register32() == Register::ESP;
             let (first, second) = (code.op0_register(), code.op1_register());
             match code.mnemonic() {
@@ -102,8 +100,15 @@ impl Guards {
                 && (tops.iter().any(is_under) || has_unknown_top && is_filler)
         };
         let guarded = info.lines().iter().filter(|line| !is_stack(line));
+        let mut ranges: Vec<Range<u32>> = Vec::new();
+        for line in guarded {
+            match ranges.last_mut() {
+                Some(last) if last.end == line.range.start => last.end = line.range.end,
+                _ => ranges.push(line.range.clone()),
+            }
+        }
         Self {
-            ranges: guarded.map(|line| line.range.clone()).collect(),
+            ranges,
             approach: None,
         }
     }
@@ -111,16 +116,17 @@ impl Guards {
 
 /// Whether the recursion is endless, or the stack is eating the very code that pushes.
 pub fn is_hopeless(scene: Scene, address: u32) -> bool {
-    let calls = &scene.machine.cpu.calls;
-    let is_near = |place: FarPtr, distance| place.linear().abs_diff(address) < distance;
-    // Calls that were abandoned stay on the list, but lie elsewhere.
-    let just_called = calls
-        .frames()
-        .last()
-        .is_some_and(|top| is_near(top.stack, 0x100));
-    let is_running =
-        scene.code_line(address).is_some() && is_near(scene.machine.program_place(), 8);
-    (calls.depth() >= ENDLESS_DEPTH && just_called) || is_running
+    let mut calls = scene.machine.cpu.calls.frames().iter().rev();
+    let distance = |place: FarPtr| place.linear().abs_diff(address) as usize;
+    // Abandoned calls stay on the list, but do not pile up in memory.
+    let is_endless = calls
+        .next()
+        .is_some_and(|top| distance(top.stack) < LARGE_FRAME)
+        && calls
+            .nth(ENDLESS_DEPTH)
+            .is_some_and(|old| distance(old.stack) >= 2 * ENDLESS_DEPTH);
+    let is_running = distance(scene.machine.program_place()) < LONG_INSTRUCTION;
+    is_endless || (is_running && scene.code_line(address).is_some())
 }
 
 pub fn overflow(scene: Scene, push: FarPtr, address: u32) -> Option<Diagnostic> {

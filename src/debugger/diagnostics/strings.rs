@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::Diagnostic;
+use super::encoded::has_text;
 use super::scene::Scene;
 use crate::cpu::FarPtr;
-use crate::source::Line;
+use crate::source::{Line, LineKind};
 
 /// A call gets one of the three at most, since each would bring on the next.
 pub const TOPIC: &str = "DS:DX";
@@ -189,23 +190,29 @@ impl Call<'_> {
         Some(scene.warning("unterminated-string", self.at, [&what, &cause, &fix]))
     }
 
-    /// Whether printing ran into code, or past the zero that ends a string in C. One string may well
-    /// run on into the next.
+    /// Whether printing ran into code, or through the end of a C string or a number and on into
+    /// another variable. One string may well run on into the next.
     fn crosses_lines(self, length: u32) -> bool {
         let (scene, start) = (self.scene, self.pointer.linear());
         let lines = scene.info.lines();
         let from = lines.partition_point(|line| line.range.end <= start);
-        let mut printed = lines[from..]
-            .iter()
-            .take_while(|line| line.range.start < start + length);
-        let ends_in_zero = |line: &Line| {
-            let last = scene.machine.memory.ram().get(line.range.end as usize - 1);
-            last == Some(&0) && scene.has_text(line) && scene.label(line.range.end).is_some()
+        let printed = lines[from..].iter();
+        let is_no_text = |line: &Line| {
+            let range = line.range.start as usize..line.range.end as usize;
+            let bytes = scene.machine.memory.ram().get(range).unwrap_or_default();
+            match has_text(scene.info, line) {
+                true => bytes.last() == Some(&0),
+                false => {
+                    line.range.start > start
+                        && scene.label(line.range.start).is_some()
+                        && !is_text(bytes)
+                }
+            }
         };
-        printed.any(|line| {
-            scene.code_line(line.range.start).is_some()
-                || (line.range.end < start + length && ends_in_zero(line))
-        })
+        let goes_on =
+            |line: &Line| line.range.end < start + length && scene.label(line.range.end).is_some();
+        let mut printed = printed.take_while(|line| line.range.start < start + length);
+        printed.any(|line| line.kind == LineKind::Code || (goes_on(line) && is_no_text(line)))
     }
 
     /// The string whose first word is in DX, as after `mov dx, [Message]`.

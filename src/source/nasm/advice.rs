@@ -20,6 +20,9 @@ const LINUX: &str = "this is a Linux program, and lab86 runs 16-bit DOS programs
     `nasm -f elf32` or `-f elf64` and ld, or rewrite it for DOS: start with `org 100h`, print \
     with INT 21h AH=09h and exit with INT 21h AH=4Ch";
 
+const WIDE: &str = "this is 32-bit or 64-bit code, and lab86 runs 16-bit real-mode programs. In \
+    `bits 16`, which is the default, EAX and the other 32-bit registers still work";
+
 /// Gives NASM's messages the user's paths, and a note where a line holds typographic marks.
 pub fn annotate(messages: &str, sources: &[Source]) -> String {
     let mut annotated = String::new();
@@ -72,16 +75,30 @@ fn typographic_mark(line: &str, is_unicode: bool) -> Option<String> {
 
 pub fn explain_failure(messages: &str, sources: &[Source]) -> String {
     let name = &sources[0].shown;
-    let foreign = find(sources, is_masm).map(|sign| (sign, MASM));
-    let foreign = foreign.or_else(|| Some((find(sources, calls_linux)?, LINUX)));
-    let foreign = foreign.or_else(|| Some((find(sources, has_linux_entry)?, LINUX)));
-    match foreign.or_else(|| Some((find(sources, needs_linker)?, OBJECT))) {
+    let dialects = [
+        (find(sources, is_masm), MASM),
+        (find(sources, calls_linux), LINUX),
+        (find(sources, calls_c_library), LINUX),
+        (wide_code(sources), WIDE),
+        (find(sources, needs_linker), OBJECT),
+    ];
+    match dialects
+        .into_iter()
+        .find_map(|(sign, advice)| Some((sign?, advice)))
+    {
         Some((sign, advice)) => {
             // The rest would only repeat that the dialect is wrong.
             let first: String = messages.split_inclusive('\n').take(3).collect();
             format!("NASM cannot assemble {name}:\n{first}{sign}: note: {advice}")
         }
-        None if messages.is_empty() => format!("NASM crashed on {name}"),
+        None if messages.is_empty()
+            || messages.contains("panic: ")
+            || messages.contains("out of memory") =>
+        {
+            format!(
+                "{messages}NASM broke down on {name}; check the count of each %rep, times and resb"
+            )
+        }
         None => format!("NASM cannot assemble {name}:\n{}", messages.trim_end()),
     }
 }
@@ -110,7 +127,7 @@ fn find(sources: &[Source], test: impl Fn(&[&str]) -> bool) -> Option<String> {
 fn is_masm(words: &[&str]) -> bool {
     matches!(
         words,
-        [".model" | ".stack" | "assume", _, ..]
+        [".model" | ".stack" | "assume" | "extrn" | "public", _, ..]
             | [".code" | ".startup" | "ideal" | "codeseg"]
             | [_, "proc", "near" | "far", ..]
             | [_, "endp" | "ends"]
@@ -119,11 +136,20 @@ fn is_masm(words: &[&str]) -> bool {
     )
 }
 
+/// Where the source asks for 32 or 64 bits, if it never asks for 16.
+fn wide_code(sources: &[Source]) -> Option<String> {
+    let narrow = find(sources, |words| matches!(words, ["bits", "16"] | ["use16"]));
+    find(sources, |words| {
+        matches!(words, ["bits", "32" | "64"] | ["use32"])
+    })
+    .filter(|_| narrow.is_none())
+}
+
 fn calls_linux(words: &[&str]) -> bool {
     matches!(words, [.., "int", "80h" | "0x80" | "080h"] | ["syscall"])
 }
 
-fn has_linux_entry(words: &[&str]) -> bool {
+fn calls_c_library(words: &[&str]) -> bool {
     matches!(words, ["extern", "printf" | "puts" | "scanf", ..])
 }
 
@@ -136,8 +162,14 @@ fn needs_linker(words: &[&str]) -> bool {
     )
 }
 
+/// What NASM accepts and will not work, a line each.
+pub fn warnings(layout: &Layout, sources: &[Source]) -> String {
+    let wide = wide_code(sources).map(|sign| format!("{sign}: warning: {WIDE}\n"));
+    wide.unwrap_or_default() + &unicode_strings(layout, sources)
+}
+
 /// NASM copies a string's UTF-8 bytes, which DOS shows as two or three other characters.
-pub fn unicode_strings(layout: &Layout, sources: &[Source]) -> String {
+fn unicode_strings(layout: &Layout, sources: &[Source]) -> String {
     let mut data = vec![Vec::new(); sources.len()];
     for line in layout.lines.iter().filter(|l| l.kind == LineKind::Data) {
         data[line.file.0].push(line.number as usize);

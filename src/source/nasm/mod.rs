@@ -58,7 +58,7 @@ impl Assembly {
         let layout = lay_out(&image, &output.map, &output.listing, &workspace.sources);
         Ok(Self {
             image,
-            warnings: messages + &advice::unicode_strings(&layout, &workspace.sources),
+            warnings: messages + &advice::warnings(&layout, &workspace.sources),
             layout,
             sources: workspace.sources,
         })
