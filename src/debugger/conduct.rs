@@ -29,6 +29,9 @@ impl Session<'_> {
     /// `by_hand` means that someone can break in at the prompt.
     pub fn run_commands(&mut self, script: &Script, by_hand: bool) -> u8 {
         self.setup.limit = Some(SCRIPT_LIMIT);
+        if script.has_tests() {
+            self.mode = Mode::Test;
+        }
         // The lines after a crash may want to look at it.
         let prepared = self.execute(&script.preamble, |session, trouble| match trouble {
             Trouble::Failed(_) | Trouble::Crashed(_) => {

@@ -31,7 +31,6 @@ impl Session<'_> {
             return prepared;
         }
         self.outside.isolate(true);
-        self.mode = Mode::Test;
         let (start, setup) = (self.timeline.bookmark(), self.setup.clone());
         for test in tests {
             self.timeline.reset_to(&start);

@@ -39,11 +39,14 @@ pub(super) struct Setup {
     pub call: Option<Call>,
     pub promised: Promised,
     pub crash: Option<Crash>,
+    /// The recording being replayed cannot be expected to end in the same machine.
+    pub foreign_timing: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     Script,
+    /// A sheet, whose output is its results: commands do not narrate.
     Test,
     Prompt,
 }

@@ -16,8 +16,7 @@ use crate::machine::Machine;
 use crate::source::Symbol;
 
 const MOST_CHANGES: usize = 6;
-/// Below this lie the vectors and the BIOS's data, which change by themselves.
-const PROGRAM_MEMORY: std::ops::Range<usize> = 0x500..0xA_0000;
+const VIDEO_MEMORY: usize = 0xA_0000;
 /// Calls and interrupts leave litter about this far under the stack.
 const STACK_LITTER: u32 = 0x200;
 
@@ -32,7 +31,7 @@ impl Snapshot {
     pub fn of(machine: &Machine) -> Self {
         Self {
             cpu: machine.cpu.clone(),
-            memory: machine.memory.ram()[..PROGRAM_MEMORY.end].to_vec(),
+            memory: machine.memory.ram()[..VIDEO_MEMORY].to_vec(),
             picture: machine.picture(),
         }
     }
@@ -249,7 +248,17 @@ impl Session<'_> {
 
     pub(super) fn show_changes(&mut self, before: &Snapshot) {
         let cpu = &self.machine().cpu;
-        let mut parts = vec![assignments(cpu, &changed_registers(&before.cpu, cpu))];
+        let mut changed = changed_registers(&before.cpu, cpu);
+        if self.machine().in_rom() || Machine::is_rom(before.cpu.code()) {
+            // Entering and leaving the ROM moves these, and the program has no part in that.
+            let passing = [
+                Register::Segment(Seg::CS),
+                Register::Word(Reg16::SP),
+                Register::Flag(Flag::Interrupt),
+            ];
+            changed.retain(|register| !passing.contains(register));
+        }
+        let mut parts = vec![assignments(cpu, &changed)];
         parts.extend(self.memory_changes(before));
         if before.picture != self.machine().picture() {
             parts.push("screen".into());
@@ -309,7 +318,9 @@ impl Session<'_> {
                     .iter()
                     .any(|&top| (top.saturating_sub(STACK_LITTER)..top).contains(&address))
         };
-        let blocks = PROGRAM_MEMORY
+        // Below the program lie the BIOS's and DOS's data, which change by themselves.
+        let program = self.machine().dos.program().image.start as usize / BLOCK * BLOCK;
+        let blocks = (program..VIDEO_MEMORY)
             .step_by(BLOCK)
             .map(|start| start..start + BLOCK);
         let mut changes = Vec::new();

@@ -10,6 +10,9 @@ mod runner;
 mod search;
 mod timeline;
 
+#[cfg(test)]
+mod tests;
+
 pub use event::Event;
 pub use history::Retention;
 pub use idle::Period;
@@ -26,7 +29,7 @@ use crate::services::dos::{Dos, Launch, LoadError};
 use crate::services::world::World;
 use crate::services::{Ending, Flow, Guest, Report, Stdin, firmware};
 
-/// Raise this when a change moves any instruction or interrupt in time: recordings carry it.
+/// Recordings carry this. Raise it when a change moves anything in time or in memory.
 pub const TIMING_VERSION: u32 = 1;
 
 const SERVICE_CYCLES: u64 = 100;

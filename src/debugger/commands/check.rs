@@ -85,7 +85,7 @@ pub fn expect(arguments: &mut Arguments) -> Parsed {
             let scope = session.scope();
             holds(condition.value(&scope)? != 0, || {
                 let (text, found) = (condition.expr.text().trim(), condition.expr.explain(&scope));
-                printable(&format!("expected {text}, but {found}"))
+                printable(&format!("`{text}` does not hold: {found}"))
             })
         })
     }

@@ -17,7 +17,14 @@ pub fn header(arguments: &mut Arguments) -> Parsed {
     let field = Field::read(arguments)?;
     action(move |session| {
         let changed = match &field {
-            Field::Timing(version) if *version != TIMING_VERSION => "lab86's timing".into(),
+            Field::Timing(version) if *version != TIMING_VERSION => {
+                session.setup.foreign_timing = true;
+                session.outside.warn(
+                    "lab86: this was recorded by a release with other timing; its events will be \
+                     replayed, but the machine may not end the same",
+                );
+                return Ok(());
+            }
             Field::Program(hash) if *hash != session.outside.program_hash() => "the program".into(),
             Field::File(name, hash) if session.outside.file_hash(name) != Some(*hash) => {
                 format!("the file {}", printable(name))
@@ -41,6 +48,7 @@ pub fn at(arguments: &mut Arguments) -> Parsed {
         match &moment {
             Moment::Event(event) => session.apply(event.clone()),
             Moment::Stdin(piped) => session.timeline.offer_stdin(piped.clone()),
+            Moment::End(_) if session.setup.foreign_timing => {}
             Moment::End(hash) if *hash == recording::fingerprint(session.machine()) => {}
             Moment::End(_) => {
                 outcome?;
