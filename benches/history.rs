@@ -44,21 +44,37 @@ impl Prompt {
         let input = self.lab86.stdin.as_mut().expect("stdin is piped");
         writeln!(input, "{command}\nprint 12345").expect("lab86 is running");
         let mut lines = (&mut self.output).lines().map_while(Result::ok);
-        assert!(lines.any(|line| line.starts_with("12345 = ")), "lab86 ended early");
+        assert!(
+            lines.any(|line| line.starts_with("12345 = ")),
+            "lab86 ended early"
+        );
         start.elapsed()
     }
 
     fn peak_memory(&self) -> String {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.lab86.id()));
-        let peak = |line: &str| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok();
+        let peak = |line: &str| {
+            line.strip_prefix("VmHWM:")?
+                .trim_end_matches("kB")
+                .trim()
+                .parse()
+                .ok()
+        };
         let kilobytes: Option<u64> = status.unwrap_or_default().lines().find_map(peak);
         kilobytes.map_or("unknown".into(), |size| format!("{} MiB", size / 1024))
     }
 }
 
 fn main() -> std::io::Result<()> {
-    println!("{:<10} {:>10} {:>14} {:>16} {:>12}", "program", "run", "slowest back", "back 100000", "peak memory");
-    for (name, program) in [("counter", COUNTER), ("scribbler", SCRIBBLER), ("writer", WRITER)] {
+    println!(
+        "{:<10} {:>10} {:>14} {:>16} {:>12}",
+        "program", "run", "slowest back", "back 100000", "peak memory"
+    );
+    for (name, program) in [
+        ("counter", COUNTER),
+        ("scribbler", SCRIBBLER),
+        ("writer", WRITER),
+    ] {
         let folder = tempfile::tempdir()?;
         std::fs::write(folder.path().join("p.com"), program)?;
         let mut lab86 = Command::new(env!("CARGO_BIN_EXE_lab86"))
@@ -71,9 +87,15 @@ fn main() -> std::io::Result<()> {
         let mut prompt = Prompt { lab86, output };
         prompt.time("limit 1h");
         let run = prompt.time(&format!("step {INSTRUCTIONS}"));
-        let back = (0..50).map(|_| prompt.time("back")).max().unwrap_or_default();
+        let back = (0..50)
+            .map(|_| prompt.time("back"))
+            .max()
+            .unwrap_or_default();
         let far = prompt.time("back 100000");
-        println!("{name:<10} {run:>10.2?} {back:>14.1?} {far:>16.1?} {:>12}", prompt.peak_memory());
+        println!(
+            "{name:<10} {run:>10.2?} {back:>14.1?} {far:>16.1?} {:>12}",
+            prompt.peak_memory()
+        );
         drop(prompt.lab86.stdin.take());
         prompt.lab86.wait()?;
     }

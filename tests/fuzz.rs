@@ -10,16 +10,25 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const SERVICES: [u8; 14] = [0x10, 0x10, 0x21, 0x21, 0x21, 0x16, 0x33, 0x1A, 0x15, 0x13, 0x2F, 0x29, 0x09, 0x74];
-const PORTS: [u16; 16] = [
-    0x20, 0x21, 0x40, 0x42, 0x43, 0x60, 0x61, 0x64, 0x70, 0x71, 0xA0, 0x3C0, 0x3C8, 0x3C9, 0x3D4, 0x3D5,
+const SERVICES: [u8; 14] = [
+    0x10, 0x10, 0x21, 0x21, 0x21, 0x16, 0x33, 0x1A, 0x15, 0x13, 0x2F, 0x29, 0x09, 0x74,
 ];
-const PATHS: [&[u8]; 5] = [b"..\\outside\0", b"\\..\\new\0", b"C:..\0", b"a\0", b"*.*\0"];
+const PORTS: [u16; 16] = [
+    0x20, 0x21, 0x40, 0x42, 0x43, 0x60, 0x61, 0x64, 0x70, 0x71, 0xA0, 0x3C0, 0x3C8, 0x3C9, 0x3D4,
+    0x3D5,
+];
+const PATHS: [&[u8]; 5] = [
+    b"..\\outside\0",
+    b"\\..\\new\0",
+    b"C:..\0",
+    b"a\0",
+    b"*.*\0",
+];
 const COMMANDS: &str = "wait|wait 1ms|key|type|click|drag|mouse move|mouse down|mouse up|screen|regs|print|\
     dump|disasm|stack|bt|list|display|symbols|info|step|next|finish|until|continue|break|break int|watch|\
     watch read|delete|set|set ax =|set ip =|set sp =|set [bx] =|call|return|return all|profile|restart|back|\
     rn|rc|who|let a =|expect|expect preserved|expect screen|at 5|recording|help";
-const WORDS: &str = "1 2 3 21h 100h 0 -1 65536 ax sp cs ip zf cycles Main Moves MoveTier [Moves] [bx+si] \
+const WORDS: &str = "1 2 3 0x21 256 0 -1 65536 ax sp cs ip zf cycles Main Moves MoveTier [Moves] [bx+si] \
     es:di B800:00A0 main.asm:9 \"Quit\" \"\" 'a' esc a ax=1 if + * / << ( ) [ ] : = ? é “ \" \\ # byte dword \
     9223372036854775807 key down set poke call end all right";
 
@@ -43,7 +52,14 @@ fn service_calls(random: &mut ChaCha8Rng) -> Vec<u8> {
         code.push(0xB8);
         code.extend(ax.to_le_bytes());
         match random.random_range(0..8) {
-            0 => code.extend([&[0xBA][..], &PORTS.choose(random).unwrap().to_le_bytes(), &[0xEE, 0xEC]].concat()),
+            0 => code.extend(
+                [
+                    &[0xBA][..],
+                    &PORTS.choose(random).unwrap().to_le_bytes(),
+                    &[0xEE, 0xEC],
+                ]
+                .concat(),
+            ),
             _ if matches!(ax >> 8, 0 | 0x31 | 0x4C) && random.random_range(0..10) > 0 => {}
             _ => code.extend([0xCD, *SERVICES.choose(random).unwrap()]),
         }
@@ -62,8 +78,26 @@ fn random_programs_end_within_their_limit_and_stay_on_drive_c() {
         let lab = Lab::with(&program);
         lab.write("outside", "safe").write("c/a", "text");
         let cpu = ["8086+", "8086", "386"].choose(random).unwrap();
-        let mut arguments = vec!["p.com", "--dir", "c", "--cpu", cpu, "--speed", "5", "--timeout", "1s"];
-        for command in ["wait 200ms", "key a enter", "click 3 3", "screenshot c/s.png", "back 50", "rc", "wait 1m"] {
+        let mut arguments = vec![
+            "p.com",
+            "--dir",
+            "c",
+            "--cpu",
+            cpu,
+            "--speed",
+            "5",
+            "--timeout",
+            "1s",
+        ];
+        for command in [
+            "wait 200ms",
+            "key a enter",
+            "click 3 3",
+            "screenshot c/s.png",
+            "back 50",
+            "rc",
+            "wait 1m",
+        ] {
             arguments.extend(["-e", command]);
         }
         let run = lab.run_piped(&arguments, "some input\n".repeat(30));
@@ -75,7 +109,10 @@ fn random_programs_end_within_their_limit_and_stay_on_drive_c() {
 
 #[test]
 fn random_commands_never_end_the_session() {
-    let (commands, words) = (Vec::from_iter(COMMANDS.split('|')), Vec::from_iter(WORDS.split(' ')));
+    let (commands, words) = (
+        Vec::from_iter(COMMANDS.split('|')),
+        Vec::from_iter(WORDS.split(' ')),
+    );
     for seed in seeds(8) {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let mut lines = String::from("limit 200ms\n");
@@ -87,7 +124,14 @@ fn random_commands_never_end_the_session() {
             lines += &format!("{}\n", line.join(" "));
         }
         let game = ["hanoi.com", "fifteen.com"][seed as usize % 2];
-        let run = Lab::new().run_piped(&[game, "-d", "--headless", "--speed", "2"], lines + "print 12345\nquit\n");
-        assert_eq!((run.status, run.values().last()), (0, Some(&12345)), "seed {seed}: {run}");
+        let run = Lab::new().run_piped(
+            &[game, "-d", "--headless", "--speed", "2"],
+            lines + "print 12345\nquit\n",
+        );
+        assert_eq!(
+            (run.status, run.values().last()),
+            (0, Some(&12345)),
+            "seed {seed}: {run}"
+        );
     }
 }

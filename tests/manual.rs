@@ -23,13 +23,20 @@ fn examples(block: &str) -> Vec<Example> {
     for line in block.replace("\\\n", "").lines() {
         if let Some(command) = line.strip_prefix("$ ") {
             let command = command.into();
-            examples.push(Example { command, ..Example::default() });
+            examples.push(Example {
+                command,
+                ..Example::default()
+            });
             continue;
         }
-        let example = examples.last_mut().expect("a console block starts with a command");
+        let example = examples
+            .last_mut()
+            .expect("a console block starts with a command");
         match line.strip_prefix("(lab86) ") {
             Some(typed) => example.typed += &format!("{typed}\n"),
-            None => example.expected.extend(line.split("...").map(|piece| piece.trim().into())),
+            None => example
+                .expected
+                .extend(line.split("...").map(|piece| piece.trim().into())),
         }
     }
     examples
@@ -38,23 +45,40 @@ fn examples(block: &str) -> Vec<Example> {
 fn check(lab: &Lab, document: &Path, example: &Example) {
     let folder = Path::new(LAB86).parent().unwrap().display();
     lab.write(".typed", &example.typed);
-    let script = format!("PATH='{folder}':$PATH; exec < .typed 2>&1; {}", example.command);
+    let script = format!(
+        "PATH='{folder}':$PATH; exec < .typed 2>&1; {}",
+        example.command
+    );
     let mut bash = Command::new("bash");
-    let bash = bash.args(["-c", &script]).current_dir(lab.path("")).env_remove("DISPLAY");
+    let bash = bash
+        .args(["-c", &script])
+        .current_dir(lab.path(""))
+        .env_remove("DISPLAY");
     let output = bash.output().unwrap();
     let text = String::from_utf8_lossy(&output.stdout);
     let expected = Vec::from_iter(example.expected.iter().map(String::as_str));
     // An example that shows no output must at least succeed.
     let right = has_in_order(&text, &expected) && (output.status.success() || !expected.is_empty());
-    assert!(right, "{}: $ {}\n{text}", document.display(), example.command);
+    assert!(
+        right,
+        "{}: $ {}\n{text}",
+        document.display(),
+        example.command
+    );
 }
 
 #[test]
 #[ignore = "needs NASM and bash"]
 fn the_examples_in_the_manual_give_what_they_show() {
-    let pages = project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = project("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let mut checked = 0;
-    for document in pages.filter(|page| page.is_file()).chain([project("README.md")]) {
+    for document in pages
+        .filter(|page| page.is_file())
+        .chain([project("README.md")])
+    {
         let (lab, text) = (Lab::new(), std::fs::read_to_string(&document).unwrap());
         for block in text.split("```").skip(1).step_by(2) {
             let (kind, body) = block.split_once('\n').unwrap();
@@ -73,12 +97,25 @@ fn the_examples_in_the_manual_give_what_they_show() {
 
 #[test]
 fn the_links_in_the_manual_lead_somewhere() {
-    let pages = project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    for document in pages.filter(|page| page.is_file()).chain([project("README.md")]) {
+    let pages = project("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for document in pages
+        .filter(|page| page.is_file())
+        .chain([project("README.md")])
+    {
         let text = std::fs::read_to_string(&document).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(document.with_file_name(target).exists(), "{}: {target}", document.display());
+            assert!(
+                document.with_file_name(target).exists(),
+                "{}: {target}",
+                document.display()
+            );
         }
     }
 }

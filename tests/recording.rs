@@ -18,28 +18,54 @@ fn a_recording_replays_with_its_own_settings_to_the_identical_machine() {
     let play = "wait\nclick \"Distribute\"\ndrag 12 15 62 15\ntype \"é#\"\nreturn all\ncall ResetGame\n\
                 set [Moves] = 40\nset bx = 2\nwait 1s\nback 7\nkey 1 2\nscreen";
     lab.write("play.lab", play);
-    let options = ["--seed", "99", "--speed", "xt", "--cpu", "8086", "--record", "r.lab"];
-    let played = lab.run(&[&["hanoi.com", "-x", "play.lab"][..], &options].concat()).succeeds();
-    let replayed = lab.run(&["hanoi.com", "-x", "r.lab", "-e", "screen"]).succeeds();
+    let options = [
+        "--seed", "99", "--speed", "xt", "--cpu", "8086", "--record", "r.lab",
+    ];
+    let played = lab
+        .run(&[&["hanoi.com", "-x", "play.lab"][..], &options].concat())
+        .succeeds();
+    let replayed = lab
+        .run(&["hanoi.com", "-x", "r.lab", "-e", "screen"])
+        .succeeds();
     assert!(played.stdout.ends_with(&replayed.stdout) && replayed.stdout.contains("Moves:"));
 
     let recording = lab.text("r.lab");
-    assert!(common::has_in_order(&recording, &["recording seed 99", "button down left", "key down 1"]));
+    assert!(common::has_in_order(
+        &recording,
+        &["recording seed 99", "button down left", "key down 1"]
+    ));
     lab.write("r.lab", recording.replace("key down 2", "key down 3"));
-    lab.run(&["hanoi.com", "-x", "r.lab"]).exits(1).complains(&["a different machine"]);
+    lab.run(&["hanoi.com", "-x", "r.lab"])
+        .exits(1)
+        .complains(&["a different machine"]);
 }
 
 #[test]
 fn standard_input_and_arguments_are_recorded_and_changes_are_named() {
     let lab = Lab::with(READER);
     lab.write("in", "12");
-    let run = lab.run_piped(&["p.com", "--record", "r.lab", "a \"b\""], b"x\xFE\"\\#\n\x1B").succeeds();
-    assert_eq!(lab.run_piped(&["p.com", "-x", "r.lab"], "other").succeeds().bytes, run.bytes);
+    let run = lab
+        .run_piped(
+            &["p.com", "--record", "r.lab", "a \"b\""],
+            b"x\xFE\"\\#\n\x1B",
+        )
+        .succeeds();
+    assert_eq!(
+        lab.run_piped(&["p.com", "-x", "r.lab"], "other")
+            .succeeds()
+            .bytes,
+        run.bytes
+    );
 
     lab.write("in", "13");
-    lab.run(&["p.com", "-x", "r.lab"]).exits(1).complains(&["the file IN has changed"]);
-    lab.write("in", "12").write("p.com", [READER, b"!"].concat());
-    lab.run(&["p.com", "-x", "r.lab"]).exits(1).complains(&["the program has changed"]);
+    lab.run(&["p.com", "-x", "r.lab"])
+        .exits(1)
+        .complains(&["the file IN has changed"]);
+    lab.write("in", "12")
+        .write("p.com", [READER, b"!"].concat());
+    lab.run(&["p.com", "-x", "r.lab"])
+        .exits(1)
+        .complains(&["the program has changed"]);
 }
 
 /// This file stands for what users have stored. It is never edited or recorded again.
@@ -47,18 +73,25 @@ fn standard_input_and_arguments_are_recorded_and_changes_are_named() {
 fn a_recording_in_format_1_still_replays() {
     let recording = project("tests/recordings/format-1.lab");
     let lab = Lab::with(READER);
-    let run = lab.write("in", "12").run(&["p.com", "-x", recording.to_str().unwrap()]);
+    let run = lab
+        .write("in", "12")
+        .run(&["p.com", "-x", recording.to_str().unwrap()]);
     assert_eq!(run.exits(0).bytes, b"hi\r\x82A\x1B");
 }
 
 #[test]
 fn a_recording_with_other_timing_plays_with_a_warning() {
     let lab = Lab::with(READER);
-    lab.write("in", "12").run_piped(&["p.com", "--record", "r.lab"], "a\x1B").succeeds();
+    lab.write("in", "12")
+        .run_piped(&["p.com", "--record", "r.lab"], "a\x1B")
+        .succeeds();
     let recording = lab.text("r.lab");
     let (before, after) = recording.split_once("recording timing ").unwrap();
     lab.write("r.lab", format!("{before}recording timing 9{after}"));
-    let run = lab.run(&["p.com", "-x", "r.lab"]).exits(0).complains(&["timing"]);
+    let run = lab
+        .run(&["p.com", "-x", "r.lab"])
+        .exits(0)
+        .complains(&["timing"]);
     assert_eq!(run.bytes, b"a\x1B");
 }
 

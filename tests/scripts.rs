@@ -11,34 +11,62 @@ const WRITER: &[u8] = b"\xB4\x02\xB2x\xCD\x21\xB4\x5B\x31\xC9\xBA\x10\x01\xCD\x2
 
 #[test]
 fn errors_are_reported_with_their_lines_before_anything_runs() {
-    let script = "print 1\nwiat\nprint 1 +\nclick 1\nkey spcae\ntype \"open\nprint Movse\nend\nwait 5";
+    let script =
+        "print 1\nwiat\nprint 1 +\nclick 1\nkey spcae\ntype \"open\nprint Movse\nend\nwait 5";
     let run = Lab::new().script("hanoi.com", script).exits(125);
     assert_eq!(run.stdout, "");
     run.complains(&[
-        "script.lab:2", "did you mean `wait`?", "script.lab:3", "script.lab:4", "a row",
-        "script.lab:5", "`space`", "script.lab:6", "closing quote", "script.lab:7", "Moves",
-        "script.lab:8", "no `repeat`", "script.lab:9", "a unit",
+        "script.lab:2",
+        "did you mean `wait`?",
+        "script.lab:3",
+        "script.lab:4",
+        "a row",
+        "script.lab:5",
+        "`space`",
+        "script.lab:6",
+        "closing quote",
+        "script.lab:7",
+        "Moves",
+        "script.lab:8",
+        "no `repeat`",
+        "script.lab:9",
+        "a unit",
     ]);
-    Lab::new().script("hanoi.com", "repeat 2\nprint 1").exits(125).complains(&[":1", "no `end`"]);
+    Lab::new()
+        .script("hanoi.com", "repeat 2\nprint 1")
+        .exits(125)
+        .complains(&[":1", "no `end`"]);
 }
 
 #[test]
 fn scripts_as_people_save_them_give_the_same_result() {
     let clean = "let n = 2 # two\nwait \"Moves\"\nclick \"Reset Game\"\nprint [Bakery] + n\n";
-    let utf16 = |text: &str| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = |text: &str| {
+        format!("\u{FEFF}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    };
     let variants: [Vec<u8>; 8] = [
         clean.into(),
         clean.replace('\n', "\r\n").into(),
         format!("\u{FEFF}{clean}").into(),
         utf16(&clean.replace('\n', "\r\n")),
-        clean.replace(" = ", "\t=\t").replace("wait ", "\twait\t").into(),
-        clean.replace("print [Bakery] + n", "PRINT [BAKERY] + N").into(),
+        clean
+            .replace(" = ", "\t=\t")
+            .replace("wait ", "\twait\t")
+            .into(),
+        clean
+            .replace("print [Bakery] + n", "PRINT [BAKERY] + N")
+            .into(),
         clean.replace("two", "два 二 \"it's").into(),
         clean.replace(" \"", " “").replace('"', "”").into(),
     ];
     for variant in variants {
         let lab = Lab::new();
-        let run = lab.write("é x/s.lab", variant).run(&["hanoi.com", "-x", "é x/s.lab"]);
+        let run = lab
+            .write("é x/s.lab", variant)
+            .run(&["hanoi.com", "-x", "é x/s.lab"]);
         assert_eq!(run.succeeds().values(), [17]);
     }
 }
@@ -54,34 +82,62 @@ fn keys_and_text_reach_the_program() {
 #[test]
 fn every_change_of_input_is_followed_by_50_ms() {
     let script = "let t = cycles\nkey a\nprint cycles - t\ndrag 1 1 2 2 right\nprint cycles - t";
-    assert_eq!(Lab::with(ECHO).script("p.com", script).values(), [50_000_000, 150_000_000]);
+    assert_eq!(
+        Lab::with(ECHO).script("p.com", script).values(),
+        [50_000_000, 150_000_000]
+    );
 }
 
 #[test]
 fn a_failed_expectation_says_what_was_found_and_the_script_goes_on() {
     let script = "wait\nexpect [Tiers] == 5\nexpect screen \"Mowes:\"\nexpect not screen \"Quit\"\n\
                   expect exited 0\nexpect beeps 2\nexpect output \"x\"\nclick \"Nothing\"\nprint 1";
-    let run = Lab::new().script("hanoi.com", script).exits(1).prints(&["1 = 1"]);
+    let run = Lab::new()
+        .script("hanoi.com", script)
+        .exits(1)
+        .prints(&["1 = 1"]);
     run.complains(&[
-        ":2", "is 4", "5", ":3", "row 4", "Moves:", ":4", "column 5, row 2", ":5", "stands at",
-        ":6", "2 beeps, found 0", ":7", "found \"\"", ":8", "not on the screen",
+        ":2",
+        "is 4",
+        "5",
+        ":3",
+        "row 4",
+        "Moves:",
+        ":4",
+        "column 5, row 2",
+        ":5",
+        "stands at",
+        ":6",
+        "2 beeps, found 0",
+        ":7",
+        "found \"\"",
+        ":8",
+        "not on the screen",
     ]);
 }
 
 #[test]
 fn variables_and_loops_nest() {
-    let script = "let sum = 0\nrepeat 3\n repeat sum + 1\n  let sum = sum + 1\n end\nend\nprint sum";
+    let script =
+        "let sum = 0\nrepeat 3\n repeat sum + 1\n  let sum = sum + 1\n end\nend\nprint sum";
     assert_eq!(Lab::with(ECHO).script("p.com", script).values(), [7]);
 }
 
 #[test]
 fn the_screen_comes_as_text_attributes_and_a_picture() {
     let lab = Lab::new();
-    let run = lab.script("fifteen.com", "wait\nscreen\nscreen attr\nscreenshot a b.png").succeeds();
+    let run = lab
+        .script(
+            "fifteen.com",
+            "wait\nscreen\nscreen attr\nscreenshot a b.png",
+        )
+        .succeeds();
     let widths: Vec<_> = run.stdout.lines().map(|row| row.chars().count()).collect();
     assert_eq!(widths, [[80; 50], [160; 50]].concat());
     assert!(lab.read("a b.png").starts_with(b"\x89PNG"));
-    lab.script("hanoi.com", "click 80 0").exits(125).complains(&["from 0 to 79, not 80"]);
+    lab.script("hanoi.com", "click 80 0")
+        .exits(125)
+        .complains(&["from 0 to 79, not 80"]);
 }
 
 #[test]
@@ -94,32 +150,69 @@ fn each_test_starts_from_the_same_state_and_fails_alone() {
         test \"writes again\" 3\nexpect n == 1\nexpect not output \"x\"\nuntil 10Fh\nexpect !cf\n";
     let lab = Lab::with(WRITER);
     let run = lab.script("p.com", sheet).exits(1).prints(&[
-        "pass  writes  2/2", "FAIL  crashes  0/0.5", "HLT", "FAIL  hangs", "gave up", "FAIL  names",
-        "Missing", "pass  writes again",
+        "pass  writes  2/2",
+        "FAIL  crashes  0/0.5",
+        "HLT",
+        "FAIL  hangs",
+        "gave up",
+        "FAIL  names",
+        "Missing",
+        "pass  writes again",
     ]);
-    assert!(run.stdout.starts_with("pass") && run.stdout.ends_with("\nscore: 5/7.5\n"), "{run}");
+    assert!(
+        run.stdout.starts_with("pass") && run.stdout.ends_with("\nscore: 5/7.5\n"),
+        "{run}"
+    );
     assert!(!lab.path("F").exists() && !lab.path("f").exists());
 }
 
 #[test]
 fn each_test_reads_the_same_standard_input() {
     let lab = Lab::with(ECHO);
-    lab.write("s.lab", "test \"one\"\nwait\nexpect output \"ab\"\ntest \"two\"\nwait\nexpect output \"ab\"");
-    lab.run_piped(&["p.com", "-x", "s.lab"], "ab").succeeds().prints(&["score: 2/2"]);
+    lab.write(
+        "s.lab",
+        "test \"one\"\nwait\nexpect output \"ab\"\ntest \"two\"\nwait\nexpect output \"ab\"",
+    );
+    lab.run_piped(&["p.com", "-x", "s.lab"], "ab")
+        .succeeds()
+        .prints(&["score: 2/2"]);
 }
 
 #[test]
 fn reports_are_whole_even_when_the_run_is_cut_short() {
     let lab = Lab::with(b"\xEB\xFE");
-    lab.write("s.lab", "test \"<a>\" 1\nprint 1\ntest \"b\" 2\nwait 1m\ntest \"c\" 4\nprint 1");
-    let arguments = ["p.com", "-x", "s.lab", "--timeout", "1s", "--report", "r.json", "--report", "r.xml"];
-    lab.run(&arguments).exits(124).prints(&["not run", "score: 1/7"]);
+    lab.write(
+        "s.lab",
+        "test \"<a>\" 1\nprint 1\ntest \"b\" 2\nwait 1m\ntest \"c\" 4\nprint 1",
+    );
+    let arguments = [
+        "p.com",
+        "-x",
+        "s.lab",
+        "--timeout",
+        "1s",
+        "--report",
+        "r.json",
+        "--report",
+        "r.xml",
+    ];
+    lab.run(&arguments)
+        .exits(124)
+        .prints(&["not run", "score: 1/7"]);
     let report: serde_json::Value = serde_json::from_slice(&lab.read("r.json")).unwrap();
-    let scores = report["tests"].as_array().unwrap().iter().map(|test| test["score"].as_f64());
+    let scores = report["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| test["score"].as_f64());
     assert_eq!(scores.flatten().collect::<Vec<_>>(), [1.0, 0.0, 0.0]);
-    assert!(common::has_in_order(&lab.text("r.xml"), &["tests=\"3\"", "&lt;a&gt;", "<failure"]));
+    assert!(common::has_in_order(
+        &lab.text("r.xml"),
+        &["tests=\"3\"", "&lt;a&gt;", "<failure"]
+    ));
 
-    lab.run(&["none.com", "-x", "s.lab", "--report", "r.json"]).exits(125);
+    lab.run(&["none.com", "-x", "s.lab", "--report", "r.json"])
+        .exits(125);
     assert!(lab.text("r.json").contains("there is no file none.com"));
 }
 
@@ -146,7 +239,10 @@ fn a_call_works_while_the_program_is_blocked_in_dos() {
 fn sizes_past_the_limits_are_refused_by_name() {
     let lab = Lab::with(ECHO);
     for (script, cause) in [
-        (format!("print {}1{}", "(".repeat(700), ")".repeat(700)), "deep"),
+        (
+            format!("print {}1{}", "(".repeat(700), ")".repeat(700)),
+            "deep",
+        ),
         (format!("type \"{}\"", "a".repeat(700_000)), "64 KiB"),
         ("repeat 1\n".repeat(400), "32 deep"),
         ("repeat 1 << 40\nend".into(), "the count must be"),

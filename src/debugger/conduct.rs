@@ -32,8 +32,9 @@ impl Session<'_> {
         if script.has_tests() {
             self.mode = Mode::Test;
         }
-        // The lines after a crash may want to look at it.
+        // The lines after a crash may want to look at it. Those that run into it again are silent.
         let prepared = self.execute(&script.preamble, |session, trouble| match trouble {
+            Trouble::Crashed(_) if session.status == Trouble::CANNOT_GO_ON => Ok(()),
             Trouble::Failed(_) | Trouble::Crashed(_) => {
                 session.status = session.status.max(session.complain(&trouble));
                 Ok(())

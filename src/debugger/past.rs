@@ -35,22 +35,14 @@ impl Session<'_> {
         self.go_back(found)
     }
 
-    pub(super) fn step_back_over(&mut self, count: u64) -> Stop {
-        for _ in 0..count {
-            let (now, depth) = (self.timeline.now(), self.machine().cpu.calls.depth());
-            let mut stop = self.step_back(1);
-            if let Some(&frame) = self.machine().cpu.calls.frames().get(depth) {
-                self.rewind(now);
-                stop = self.run_back(Some((frame.site, depth)));
-            }
-            // Deeper than before means that a breakpoint inside the call came first.
-            let cut_short = self.machine().cpu.calls.depth() > depth
-                || self.timeline.now() == self.timeline.earliest();
-            if cut_short || !matches!(stop, Stop::Reached) || self.outside.impatient() {
-                return stop;
-            }
-        }
-        Stop::Reached
+    pub(super) fn step_back_over(&mut self) -> Stop {
+        let (now, depth) = (self.timeline.now(), self.machine().cpu.calls.depth());
+        let stop = self.step_back(1);
+        let Some(&frame) = self.machine().cpu.calls.frames().get(depth) else {
+            return stop;
+        };
+        self.rewind(now);
+        self.run_back(Some((frame.site, depth)))
     }
 
     /// Goes back to the previous hit, or to the previous visit to a place at a call depth.

@@ -90,7 +90,10 @@ fn random_inputs(random: &mut ChaCha8Rng) -> Vec<(u64, Input)> {
         let button = Button::Left;
         let parts = [
             Input::MouseMove { x, y },
-            Input::MouseButton { button, down: gesture % 2 == 0 },
+            Input::MouseButton {
+                button,
+                down: gesture % 2 == 0,
+            },
             Input::Key { code, down: true },
             Input::Key { code, down: false },
         ];
@@ -127,10 +130,13 @@ fn running_stepping_slicing_and_rewinding_reach_the_same_machine() {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let inputs = random_inputs(random);
         let (ran, heard) = play(image, &inputs, |t, h, end| run_to(t, h, end, Stride::FAST));
-        let stepped = play(image, &inputs, |t, h, end| run_to(t, h, end, Stride::exactly(1)));
+        let stepped = play(image, &inputs, |t, h, end| {
+            run_to(t, h, end, Stride::exactly(1))
+        });
         let wandered = play(image, &inputs, |timeline, host, end| {
             while timeline.now() < end {
-                let stride = [Stride::FAST, Stride::TRACED, Stride::exactly(77)][random.random_range(0..3)];
+                let stride =
+                    [Stride::FAST, Stride::TRACED, Stride::exactly(77)][random.random_range(0..3)];
                 let slice = 1 << random.random_range(0..18);
                 run_to(timeline, host, end.min(timeline.now() + slice), stride);
                 if random.random_range(0..30) == 0 {
@@ -171,7 +177,10 @@ fn history_says_how_far_it_reaches_once_the_log_is_past_its_cap() {
     let host = &mut Host::default();
     for step in 1..=1200 {
         run_to(&mut timeline, host, step * 100, Stride::FAST);
-        timeline.apply(Event::SetMemory(FarPtr::new(0x5000, 0), vec![step as u8; 1 << 16]));
+        timeline.apply(Event::SetMemory(
+            FarPtr::new(0x5000, 0),
+            vec![step as u8; 1 << 16],
+        ));
     }
     let (earliest, present) = (timeline.earliest(), timeline.machine().clone());
     assert!((1..30_000).contains(&earliest), "{earliest}");
@@ -189,11 +198,17 @@ fn an_idle_game_costs_next_to_nothing_and_a_search_still_sees_every_turn() {
         let (before, at_effort) = (timeline.now(), timeline.effort());
         run_to(&mut timeline, &mut host, 2 * END, Stride::FAST);
         assert!(timeline.effort() - at_effort < (timeline.now() - before) / 2);
-        let search = Search { skip: 50_000, ..Search::traced() };
+        let search = Search {
+            skip: 50_000,
+            ..Search::traced()
+        };
         let count = |(), machine: &Machine, leg: &super::Leg| {
             (leg.instructions > 0).then_some(machine.cpu.instructions)
         };
         timeline.find_last(search, |_| (), count)
     };
-    assert_eq!(stepped_back, Some(timeline.machine().cpu.instructions - 50_000));
+    assert_eq!(
+        stepped_back,
+        Some(timeline.machine().cpu.instructions - 50_000)
+    );
 }

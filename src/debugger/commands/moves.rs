@@ -34,8 +34,8 @@ pub fn back(arguments: &mut Arguments) -> Parsed {
     counted_move(arguments, |session, count| session.step_back(count))
 }
 
-pub fn reverse_next(arguments: &mut Arguments) -> Parsed {
-    counted_move(arguments, |session, count| session.step_back_over(count))
+pub fn reverse_next(_: &mut Arguments) -> Parsed {
+    action(|session| session.travel(Session::step_back_over))
 }
 
 pub fn resume(_: &mut Arguments) -> Parsed {

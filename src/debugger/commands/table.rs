@@ -129,7 +129,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("Go back", &[
         row(&["back"], "[N]", moves::back,
             "Undo N instructions").again(Again::Repeats),
-        row(&["reverse-next", "rn"], "[N]", moves::reverse_next,
+        row(&["reverse-next", "rn"], "", moves::reverse_next,
             "Step back over calls").again(Again::Repeats),
         row(&["reverse-continue", "rc"], "", moves::reverse_continue,
             "Run backwards to the previous breakpoint or watchpoint").again(Again::Repeats),
