@@ -169,6 +169,7 @@ pub enum Operation {
 
     // Moving data
     Mov,
+    MoveIf(Condition),
     Movzx,
     Movsx,
     Xchg,

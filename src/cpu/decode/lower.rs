@@ -159,6 +159,10 @@ fn operation(model: Model, decoded: &Decoded) -> Operation {
             (Condition::None, _) => Invalid(UNDEFINED_OPCODE),
             (condition, [0x70..=0x7F, ..] | [0x0F, 0x80..=0x8F, ..]) => JumpIf(condition),
             (condition, [0x0F, 0x90..=0x9F, ..]) => SetIf(condition),
+            // The one later instruction that turns up in course programs.
+            (condition, [0x0F, 0x40..=0x4F, ..]) if model == Model::Extended8086 => {
+                MoveIf(condition)
+            }
             _ => Invalid(UNDEFINED_OPCODE),
         },
     }

@@ -71,7 +71,7 @@ fn with_memory(op: &Op) -> u16 {
     let stores = op.operands[0].is_memory();
     match op.operation {
         Mov if stores => 9 + immediate,
-        Mov | Movzx | Movsx | Escape | Nop => 8,
+        Mov | MoveIf(_) | Movzx | Movsx | Escape | Nop => 8,
         Add | Adc | Sub | Sbb | And | Or | Xor if stores => 16 + immediate,
         Add | Adc | Sub | Sbb | And | Or | Xor | Cmp | Bt | SetIf(_) => 9 + immediate,
         Test => 9 + 2 * immediate,
@@ -101,7 +101,7 @@ fn without_memory(op: &Op) -> u16 {
         Mov => 2 + 2 * immediate,
         Add | Adc | Sub | Sbb | And | Or | Xor | Cmp => 3 + immediate,
         Test => 3 + 2 * immediate,
-        Inc | Dec | Neg | Not | Movzx | Movsx | Salc | Nop => 3,
+        Inc | Dec | Neg | Not | MoveIf(_) | Movzx | Movsx | Salc | Nop => 3,
         Mul => by_width(73, 125),
         Imul | ImulTruncated => by_width(89, 141),
         Div => by_width(85, 153),

@@ -112,6 +112,7 @@ fn dispatch(x: &mut Step<Careful>) -> Outcome {
         SetIf(condition) => bits::set_if(x, condition),
 
         Mov => transfer::mov(x),
+        MoveIf(condition) => transfer::move_if(x, condition),
         Movzx => transfer::extend(x, false),
         Movsx => transfer::extend(x, true),
         Xchg => transfer::xchg(x),

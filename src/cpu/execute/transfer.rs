@@ -1,6 +1,7 @@
 //! Moving data between registers, memory and ports.
 
 use super::{Flow, Form, Outcome, Step};
+use crate::cpu::op::Condition;
 use crate::cpu::registers::{Slot, Width};
 use crate::cpu::{NoticeKind, Reg8, Seg};
 
@@ -8,6 +9,14 @@ use crate::cpu::{NoticeKind, Reg8, Seg};
 pub fn mov(x: &mut Step<impl Form>) -> Outcome {
     let value = x.read(1)?;
     x.write(value)?;
+    Ok(Flow::Next)
+}
+
+pub fn move_if(x: &mut Step<impl Form>, condition: Condition) -> Outcome {
+    let value = x.read(1)?;
+    if x.flags().satisfy(condition) {
+        x.write(value)?;
+    }
     Ok(Flow::Next)
 }
 

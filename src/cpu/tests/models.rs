@@ -42,16 +42,19 @@ fn the_386_is_no_486() {
         ],
     );
     assert_eq!(rig.cpu.get32(Reg16::AX), 2);
-    // cpuid, bswap ax, cmove ax, ax, and arpl, which needs protected mode
-    for code in [
-        &[0x0F, 0xA2][..],
-        &[0x0F, 0xC8],
-        &[0x0F, 0x44, 0xC0],
-        &[0x63, 0xC0],
-    ] {
+    // cpuid, bswap ax, and arpl, which needs protected mode
+    for code in [&[0x0F, 0xA2][..], &[0x0F, 0xC8], &[0x63, 0xC0]] {
         assert_eq!(ran(I386, code).handled(), Some((6, START.offset)));
         assert_eq!(ran(Extended8086, code).handled(), Some((6, START.offset)));
     }
+}
+
+#[test]
+fn only_the_extended_8086_has_conditional_moves() {
+    // inc dx; dec bx; cmovnz ax, dx; cmovz ax, bx
+    let code = [0x42, 0x4B, 0x0F, 0x45, 0xC2, 0x0F, 0x44, 0xC3];
+    assert_eq!(ax(ran(Extended8086, &code)), 1);
+    assert_eq!(ran(I386, &code).handled(), Some((6, START.offset + 2)));
 }
 
 #[test]
