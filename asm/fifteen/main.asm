@@ -30,7 +30,7 @@ Main:
         jmp     .command
 
 .shuffle:
-        call    ResetBoard              ; the assignment lets Shuffle leave it
+        call    ResetBoard              ; another Shuffle might not reset
         mov     bl, MIN_DELAY           ; shuffle at full speed
         xchg    bl, [DelayC]
         call    Shuffle

@@ -36,7 +36,7 @@ AutoSolve:
         push    cx
         push    di
         call    MoveTier
-        call    ReDrawScreen            ; the assignment lets MoveTier leave it
+        call    ReDrawScreen            ; another MoveTier might not draw
         pop     di
         pop     cx
 

@@ -22,8 +22,10 @@ AT_BAKERY               equ 0
 AT_TRUCK                equ 1
 AT_RECEPT               equ 2
 LOCATIONS               equ 3
-LOCATION_SUM            equ AT_BAKERY + AT_TRUCK + AT_RECEPT ; less two is the third
 NOWHERE                 equ -1
+
+; Subtract two locations from this to get the third.
+LOCATION_SUM            equ AT_BAKERY + AT_TRUCK + AT_RECEPT
 
 ; What MouseCtrl returns in AX. The first six are the buttons, left to right.
 DO_QUIT                 equ 0

@@ -1,5 +1,7 @@
 ; Main
 ; Purpose: Set up the first game, then carry out the player's commands.
+;          It zeroes Moves and redraws after a move itself, since the assignment
+;          does not say that the procedures it calls must.
 ; In:      nothing
 ; Out:     does not return
 
@@ -47,7 +49,7 @@ Main:
 .distribute:
         call    Distribute
 .new_game:
-        mov     word [Moves], 0         ; the assignment lets those two leave it
+        mov     word [Moves], 0
         call    DrawScreen
         jmp     .begin
 
@@ -62,7 +64,7 @@ Main:
         call    MoveTier
         test    ax, ax
         jz      .command                ; keep the refusal on the screen
-        call    ReDrawScreen            ; the assignment lets MoveTier leave it
+        call    ReDrawScreen
         jmp     .judge
 
 ; In the order of the DO_ codes.

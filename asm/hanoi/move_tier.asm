@@ -35,7 +35,7 @@ MoveTier:
         xor     [Bakery + si], ax
         or      [Bakery + di], ax
         inc     word [Moves]
-        call    ReDrawScreen
+        call    ReDrawScreen            ; another AutoSolve might not draw
         mov     ax, 1
         jmp     .done
 
