@@ -29,15 +29,13 @@ fn expect(script: &str) {
 }
 
 /// Clicks tile 15 and stops when it has slid five cells.
-fn mid_slide() -> String {
-    format!("wait\nbreak Delay\nclick 34 37\nrepeat 4\ncontinue\nend\ndelete\n")
-}
+const MID_SLIDE: &str = "wait\nbreak Delay\nclick 34 37\nrepeat 4\ncontinue\nend\ndelete\n";
 
 #[test]
 #[ignore = "needs ../shared"]
 fn screens_match_the_reference_program() {
     let shuffled = [10, 6, 5, 9, 12, 8, 1, 0, 4, 3, 2, 14, 13, 11, 15, 7];
-    let mut script = format!("wait\n{MARK}\n{LOOK}{}{MARK}\n{LOOK}", mid_slide());
+    let mut script = format!("wait\n{MARK}\n{LOOK}{MID_SLIDE}{MARK}\n{LOOK}");
     script += &format!("wait\n{MARK}\n{LOOK}key r\nreturn all\n");
     for (position, tile) in shuffled.iter().enumerate() {
         script += &format!("set byte [Board + {position}] = {tile}\n");
@@ -188,7 +186,7 @@ fn a_slide_takes_a_delay_for_each_cell_and_about_a_tenth_of_a_second() {
 
 #[test]
 fn a_sliding_tile_leaves_no_trail() {
-    let script = format!("{}\n{}{MARK}\n{LOOK}", Fifteen::VARIABLES, mid_slide());
+    let script = format!("{}\n{MID_SLIDE}{MARK}\n{LOOK}", Fifteen::VARIABLES);
     let mut transcript = Transcript::of(&[Fifteen::PROGRAM], &script);
     let mut wanted = Fifteen::read(&mut transcript).screen();
     draw_tile(&mut wanted, top_left(14), 0);

@@ -73,7 +73,7 @@ fn neighbour(position: usize, direction: usize) -> Option<usize> {
         0 => position.checked_sub(4),
         1 => (position % 4 < 3).then_some(position + 1),
         2 => (position < 12).then_some(position + 4),
-        3 => (position % 4 > 0).then(|| position - 1),
+        3 => (!position.is_multiple_of(4)).then(|| position - 1),
         _ => None,
     }
 }
