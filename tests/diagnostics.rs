@@ -439,3 +439,11 @@ fn a_warning_is_given_once_and_changes_nothing() {
     );
     assert_eq!(lab.run(&["p.com", "--quiet"]).exits(7).stderr, "");
 }
+
+#[test]
+fn a_warning_in_one_test_is_not_blamed_for_a_crash_in_the_next() {
+    // ret; push ax; ret
+    let sheet = "test \"a\"\ncall 101h ax=0\ntest \"b\"\ncall 101h ax=7000h";
+    let run = Lab::with(b"\xC3\x50\xC3").script("p.com", sheet);
+    run.prints(&["error[bad-return]", "`push ax`", "7000h"]);
+}

@@ -87,7 +87,7 @@ impl Diagnostics {
     pub fn examine(&mut self, timeline: &Timeline, info: &DebugInfo) -> Vec<Diagnostic> {
         let (machine, leg) = (timeline.machine(), timeline.leg());
         // After a rewind, or in the next test, it has not happened.
-        self.derailment.take_if(|past| past.when > machine.now());
+        self.derailment.take_if(|past| past.when > leg.start);
         let uneventful = leg.notices.is_empty()
             && leg.report.remarks.is_empty()
             && machine.ending.is_none()
