@@ -1,0 +1,82 @@
+//! The BIOS, the mouse driver and the hardware, as programs meet them.
+
+mod common;
+
+use common::{Lab, project};
+
+/// Runs a self-checking program. Its `;>` comments are the script that gives it input.
+fn probe(name: &str) {
+    let path = project(&format!("tests/probes/bios/{name}.asm"));
+    let source = std::fs::read_to_string(&path).unwrap();
+    let input = source.lines().filter_map(|line| line.strip_prefix(";> "));
+    let script: Vec<_> = input.chain(["wait 5s", "expect exited 0"]).collect();
+    Lab::new()
+        .script(path.to_str().unwrap(), &script.join("\n"))
+        .succeeds();
+}
+
+macro_rules! probes {
+    ($($name:ident)*) => {$(
+        #[test]
+        #[ignore = "needs NASM"]
+        fn $name() {
+            probe(stringify!($name));
+        }
+    )*};
+}
+
+probes!(calendar keyboard mouse pixels system text timer);
+
+/// `mov ax, AX` and `int NUMBER`.
+fn call(number: u8, ax: u16) -> Vec<u8> {
+    let [al, ah] = ax.to_le_bytes();
+    vec![0xB8, al, ah, 0xCD, number]
+}
+
+fn program(parts: &[Vec<u8>]) -> Lab {
+    Lab::with(&[parts.concat(), call(0x21, 0x4C00)].concat())
+}
+
+#[test]
+fn the_teletype_reaches_standard_output_once() {
+    let lab = program(&[call(0x10, 0x0E68), call(0x10, 0x0E69)]);
+    assert_eq!(lab.run(&["p.com"]).succeeds().stdout, "hi");
+}
+
+#[test]
+fn the_keyboard_service_reads_a_pipe() {
+    // The key is the exit code: mov ah, 4Ch; int 21h.
+    let lab = program(&[call(0x16, 0), vec![0xB4, 0x4C, 0xCD, 0x21]]);
+    lab.run_piped(&["p.com"], "A").exits(65);
+}
+
+#[test]
+fn a_mode_that_is_missing_is_named_and_the_program_goes_on() {
+    let lab = program(&[call(0x10, 0x0012), call(0x10, 0x0E21)]);
+    let run = lab.run(&["p.com"]).exits(0).prints(&["!"]);
+    run.complains(&["warning[unsupported-service]", "INT 10h AX=0012h"]);
+}
+
+#[test]
+fn a_fault_or_a_restart_ends_the_run_with_its_cause() {
+    for (code, cause) in [
+        (vec![0x0F, 0x0B], "exception 6"),
+        (vec![0xEA, 0x00, 0x00, 0xFF, 0xFF], "restarted"),
+        (vec![0xCD, 0x19], "restarted"),
+    ] {
+        program(&[code])
+            .run(&["p.com"])
+            .exits(125)
+            .complains(&[cause]);
+    }
+}
+
+#[test]
+fn a_word_at_the_end_of_a_segment_faults_only_on_a_386() {
+    // mov ax, [0FFFFh]
+    let lab = program(&[vec![0xA1, 0xFF, 0xFF]]);
+    lab.run(&["p.com"]).succeeds();
+    lab.run(&["p.com", "--cpu", "386"])
+        .exits(125)
+        .complains(&["exception 13"]);
+}
