@@ -57,6 +57,24 @@ fn names_match_in_any_case_and_long_ones_in_full_or_by_number() {
 }
 
 #[test]
+fn a_program_can_read_itself_where_its_environment_says() {
+    for (folder, drive, path) in [("c/bin", "c", r"C:\BIN\P.COM"), ("bin", "c", r"C:\P.COM")] {
+        let (lab, name) = (Lab::new(), format!("{folder}/p.com"));
+        let image = program(OPEN, path, &[READ_AND_PRINT]);
+        lab.write("c/other", "").write(&name, &image);
+        assert_eq!(
+            lab.run(&[&name, "--dir", drive]).succeeds().bytes,
+            image[..64]
+        );
+        // mov ds,[2Ch] / write 64 bytes from offset 0 / ret
+        let show = b"\x8E\x1E\x2C\0\xB4\x40\x43\xB1\x40\x31\xD2\xCD\x21\xC3";
+        lab.write(&name, show)
+            .run(&[&name, "--dir", drive])
+            .prints(&["COMSPEC=", path]);
+    }
+}
+
+#[test]
 fn a_replaced_file_keeps_its_spelling_and_a_new_one_is_in_capitals() {
     let lab = Lab::new();
     lab.write("old.txt", "much longer");

@@ -107,7 +107,7 @@ fn launch(cli: &Cli, path: &Path) -> Result<u8, String> {
 
 fn run(cli: &Cli, mut program: Program, scripts: &[(String, String)]) -> Result<u8, String> {
     let pipe = standard_input(cli)?;
-    let mut recipe = recipe(cli, program.name, pipe.is_some());
+    let mut recipe = recipe(cli, folder_on_drive(cli) + &program.name, pipe.is_some());
     let headers = scripts
         .iter()
         .filter(|(_, text)| recording::apply_header(text, &mut recipe));
@@ -172,6 +172,22 @@ fn run(cli: &Cli, mut program: Program, scripts: &[(String, String)]) -> Result<
         status = Trouble::CANNOT_GO_ON;
     }
     Ok(status)
+}
+
+/// The folders from drive C:'s root to the program, each with its slash. Empty if it is elsewhere.
+fn folder_on_drive(cli: &Cli) -> String {
+    let find = || {
+        let program = cli.program.as_ref()?.canonicalize().ok()?;
+        let folder = program
+            .parent()?
+            .strip_prefix(cli.dir.canonicalize().ok()?)
+            .ok()?;
+        folder
+            .iter()
+            .map(|name| Some(format!("{}/", name.to_str()?)))
+            .collect::<Option<String>>()
+    };
+    find().unwrap_or_default()
 }
 
 fn options(cli: &Cli) -> Options {

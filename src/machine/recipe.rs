@@ -17,7 +17,7 @@ const MODELS: [(&str, Model); 3] = [
 
 #[derive(Clone, Debug)]
 pub struct Recipe {
-    /// The program's file name, without its folder.
+    /// The program's file name, after the folders that lead to it on drive C:.
     pub name: String,
     pub arguments: Vec<String>,
     pub model: Model,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use cap_std::fs::Dir;
 use yore::code_pages::CP437;
@@ -13,6 +13,9 @@ use crate::services::dos::drive::{DosPath, Name, upper};
 
 /// A folder changed more recently than this may change again without its time showing it.
 const SETTLED: Duration = Duration::from_secs(2);
+/// A folder with more files than this is scanned for no more than a tenth of the time. Otherwise,
+/// filling one would take time in proportion to the square of its size.
+const LARGE: usize = 200;
 
 #[derive(Default)]
 pub struct Names {
@@ -25,6 +28,7 @@ pub struct Folder {
     pub spellings: BTreeMap<Name, OsString>,
     pub has_dot_files: bool,
     scanned_as_of: Option<SystemTime>,
+    resting_until: Option<Instant>,
 }
 
 impl Names {
@@ -58,9 +62,14 @@ impl Names {
             .ok()
             .map(|time| time.into_std());
         let folder = self.folders.entry(path.to_owned()).or_default();
-        if modified.is_none() || modified != folder.scanned_as_of {
+        let now = Instant::now();
+        let is_resting = folder.resting_until.is_some_and(|until| now < until);
+        if !is_resting && (modified.is_none() || modified != folder.scanned_as_of) {
             let present = root.read_dir(path)?.map(|entry| Ok(entry?.file_name()));
-            folder.assign(&present.collect::<io::Result<_>>()?);
+            let present: BTreeSet<_> = present.collect::<io::Result<_>>()?;
+            folder.assign(&present);
+            let is_large = present.len().max(folder.spellings.len()) > LARGE;
+            folder.resting_until = is_large.then(|| now + now.elapsed() * 10);
             folder.scanned_as_of =
                 modified.filter(|time| time.elapsed().is_ok_and(|age| age > SETTLED));
         }

@@ -4,10 +4,11 @@ use yore::code_pages::CP437;
 
 use super::arena::{Block, FREE};
 use super::call::Call;
-use super::drive::{DosPath, Name};
+use super::drive::{Contents, DosPath, Name, Node, Stamp, attribute};
 use super::executable::{Executable, LoadError};
 use super::layout::{FIRST_BLOCK, FIRST_PSP, MEMORY_TOP, SHELL_PSP};
 use super::loader::Arguments;
+use super::paths::MAX_FOLDER_PATH;
 use super::{Dos, Launch, fcb_name, psp};
 use crate::cpu::FarPtr;
 use crate::services::Guest;
@@ -19,10 +20,16 @@ impl Dos {
     pub fn boot(guest: &mut Guest, launch: Launch) -> Result<Self, LoadError> {
         let file = Executable::parse(launch.image)?;
         let arguments = arguments(launch.arguments)?;
-        let path = DosPath(vec![program_name(launch.name)]);
+        let path = program_path(launch.name);
+        let node = Node {
+            attributes: attribute::READ_ONLY,
+            stamp: Stamp::EARLIEST,
+            contents: Contents::new(launch.image),
+        };
         let mut dos = Self {
             version: launch.dos_version.unwrap_or_default(),
             psp: SHELL_PSP,
+            program_file: Some((path.clone(), node)),
             ..Self::default()
         };
         let mut call = Call {
@@ -92,8 +99,19 @@ fn arguments(words: &[String]) -> Result<Arguments, LoadError> {
     })
 }
 
-fn program_name(host_name: &str) -> Name {
-    let file = host_name.rsplit(['/', '\\']).next().unwrap_or_default();
+/// A program whose folder DOS cannot spell seems to be in the root.
+fn program_path(host_path: &str) -> DosPath {
+    let (folder, file) = host_path.rsplit_once('/').unwrap_or(("", host_path));
+    let names = folder
+        .split('/')
+        .map(|name| Name::exactly(&CP437.encode(name).ok()?));
+    let names = names
+        .collect::<Option<_>>()
+        .filter(|_| folder.len() <= MAX_FOLDER_PATH);
+    DosPath(names.unwrap_or_default()).join(program_name(file))
+}
+
+fn program_name(file: &str) -> Name {
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     let legal = |text: &str| -> Vec<u8> {
         text.chars()

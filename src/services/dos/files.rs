@@ -4,7 +4,7 @@ use super::call::Call;
 use super::drive::{CAPACITY, DosPath, Host, Node, Stamp};
 use super::error::{DosError, Outcome};
 use super::handles::{ACCESS_BITS, DiskFile, READ, READ_WRITE, Target};
-use super::paths::{MAX_PATH, Place, is_separator};
+use super::paths::{MAX_PATH, Place, bad_path, is_separator};
 use crate::cpu::Reg8::{AL, BL, CL, DL};
 use crate::cpu::Reg16::{AX, BX, CX, DI, DX, SI};
 use crate::cpu::Seg;
@@ -32,7 +32,10 @@ impl Call<'_, '_> {
     }
 
     pub fn create_file(&mut self, existing: Existing) -> Outcome {
-        let place = self.handed_place().map_err(|_| DosError::PathNotFound)?;
+        let place = match existing {
+            Existing::Replace => self.handed_place().map_err(bad_path)?,
+            _ => self.handed_place()?,
+        };
         self.open(place, READ_WRITE, existing, true).map(drop)
     }
 
@@ -71,7 +74,7 @@ impl Call<'_, '_> {
     }
 
     pub fn delete_file(&mut self) -> Outcome {
-        let path = self.handed_place()?.on_disk()?;
+        let path = self.handed_place().map_err(bad_path)?.on_disk()?;
         let last = self.dos.drive.changed(&path).flatten().cloned();
         self.dos.drive.delete(self.guest, &path)?;
         // Handles that are still open go on reading what the file last held.
@@ -82,9 +85,9 @@ impl Call<'_, '_> {
     }
 
     pub fn rename(&mut self) -> Outcome {
-        let from = self.handed_place()?.on_disk()?;
+        let from = self.handed_place().map_err(bad_path)?.on_disk()?;
         let to = self.place_at(self.pointer(Seg::ES, DI));
-        self.move_path(&from, &to.map_err(|_| DosError::PathNotFound)?.on_disk()?)
+        self.move_path(&from, &to.map_err(bad_path)?.on_disk()?)
     }
 
     pub fn move_path(&mut self, from: &DosPath, to: &DosPath) -> Outcome {
@@ -104,10 +107,9 @@ impl Call<'_, '_> {
     }
 
     pub fn file_attributes(&mut self) -> Outcome {
-        let path = self
-            .handed_place()?
-            .on_disk()
-            .map_err(|_| DosError::FileNotFound)?;
+        let Place::Path(path) = self.handed_place().map_err(bad_path)? else {
+            return Err(DosError::FileNotFound);
+        };
         let wanted = self.byte(CL);
         match self.byte(AL) {
             0 => {
@@ -145,7 +147,10 @@ impl Call<'_, '_> {
 
     /// An open file is held in memory, so together they may be no larger than the drive.
     pub fn load_file(&mut self, path: &DosPath) -> Outcome<Node> {
-        let node = self.dos.drive.load(self.guest, path)?;
+        let node = match self.dos.drive.load(self.guest, path) {
+            Err(DosError::FileNotFound) => self.own_file(path).ok_or(DosError::FileNotFound)?,
+            loaded => loaded?,
+        };
         if node.entry().is_folder() {
             return Err(DosError::AccessDenied);
         }
@@ -158,6 +163,12 @@ impl Call<'_, '_> {
             return Err(DosError::TooManyOpenFiles);
         }
         Ok(node)
+    }
+
+    /// Programs read their overlays and messages from the path in their environment.
+    fn own_file(&self, path: &DosPath) -> Option<Node> {
+        let (own, node) = self.dos.program_file.as_ref()?;
+        (own == path && self.dos.drive.changed(path).is_none()).then(|| node.clone())
     }
 
     /// A new file gets the attributes in CL. The handle goes to AX.
@@ -181,7 +192,13 @@ impl Call<'_, '_> {
         };
         let opened = match (self.dos.drive.look(self.guest, &path), existing) {
             (None, _) if create => Opened::Created,
+            (None, Existing::Open)
+                if mode & ACCESS_BITS == READ && self.own_file(&path).is_some() =>
+            {
+                Opened::AsItWas
+            }
             (None, _) => return Err(DosError::FileNotFound),
+            (Some(entry), _) if entry.is_folder() => return Err(DosError::AccessDenied),
             (Some(_), Existing::Refuse) => return Err(DosError::FileExists),
             (Some(_), Existing::Replace) => Opened::Replaced,
             (Some(entry), Existing::Open) if entry.is_read_only() && mode & ACCESS_BITS != READ => {

@@ -8,6 +8,7 @@ use super::drive::{DosPath, Entry, Host, Name, Node, attribute};
 use super::error::{DosError, Outcome};
 use super::handles::Device;
 use super::layout::DRIVE_NUMBER;
+use super::paths::bad_path;
 use crate::cpu::FarPtr;
 use crate::cpu::Reg8::CL;
 use crate::cpu::Reg16::AX;
@@ -89,7 +90,11 @@ mod field {
 impl Call<'_, '_> {
     pub fn find_first(&mut self) -> Outcome {
         let at = self.handed();
-        let (folder, pattern) = self.pattern_at(at)?.split().ok_or(DosError::NoMoreFiles)?;
+        let (folder, pattern) = self
+            .pattern_at(at)
+            .map_err(bad_path)?
+            .split()
+            .ok_or(DosError::NoMoreFiles)?;
         let (search, found) = self.begin_search(&folder, pattern, self.byte(CL));
         self.report_found(search, found)
     }

@@ -31,7 +31,7 @@ pub use executable::LoadError;
 pub use version::Version;
 
 use self::call::Call;
-use self::drive::{DosPath, Drive};
+use self::drive::{DosPath, Drive, Node};
 use self::error::DosError;
 use self::process::Exit;
 use super::{Flow, Guest};
@@ -56,7 +56,7 @@ mod trap {
 #[derive(Clone, Copy)]
 pub struct Launch<'a> {
     pub image: &'a [u8],
-    /// The program's file name on the host.
+    /// The program's file name on the host, after the folders that lead to it on drive C:.
     pub name: &'a str,
     pub arguments: &'a [String],
     /// What AH=30h reports in place of 5.00.
@@ -77,6 +77,8 @@ pub struct Program {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dos {
     program: Program,
+    /// The first program's own file, which it may open even if that is not on drive C:.
+    program_file: Option<(DosPath, Node)>,
     version: Version,
     psp: u16,
     /// The programs that have called EXEC, by their PSP.

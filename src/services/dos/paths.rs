@@ -11,7 +11,7 @@ use crate::cpu::{FarPtr, Seg};
 
 pub const MAX_PATH: usize = 128;
 /// What fits, with its zero, in the buffer of AH=47h.
-const MAX_FOLDER_PATH: usize = 63;
+pub const MAX_FOLDER_PATH: usize = 63;
 
 pub enum Place {
     Device(Device),
@@ -36,6 +36,11 @@ impl Place {
 
 pub fn is_separator(byte: &u8) -> bool {
     matches!(byte, b'\\' | b'/')
+}
+
+/// To most functions a malformed name is a bad path. To those that open, it is a missing file.
+pub fn bad_path(_: DosError) -> DosError {
+    DosError::PathNotFound
 }
 
 impl Call<'_, '_> {
@@ -71,12 +76,13 @@ impl Call<'_, '_> {
         let rest = match text {
             _ if text.len() >= MAX_PATH => return Err(DosError::PathNotFound),
             [b'C' | b'c', b':', rest @ ..] => rest,
-            [_, b':', ..] | [] => return Err(DosError::PathNotFound),
+            [_, b':', ..] => return Err(DosError::PathNotFound),
+            [] => return Err(DosError::FileNotFound),
             _ => text,
         };
-        // A device may be written with a colon, as in `CON:`.
-        let is_device = |name: &&[u8]| Name::parse(name).as_ref().and_then(Device::named).is_some();
-        let rest = rest.strip_suffix(b":").filter(is_device).unwrap_or(rest);
+        if rest.len() > 1 && rest.last().is_some_and(is_separator) {
+            return Err(DosError::PathNotFound);
+        }
         let mut path = match rest.first() {
             Some(first) if is_separator(first) => DosPath::default(),
             _ => self.dos.current_folder.clone(),
@@ -137,7 +143,7 @@ impl Call<'_, '_> {
     }
 
     pub fn change_folder(&mut self) -> Outcome {
-        let path = self.handed_folder()?;
+        let path = self.handed_folder().map_err(bad_path)?;
         if !self.dos.drive.is_folder(self.guest, &path) {
             return Err(DosError::PathNotFound);
         }
@@ -155,12 +161,8 @@ impl Call<'_, '_> {
     }
 
     fn handed_folder(&mut self) -> Outcome<DosPath> {
-        let path = self
-            .handed_place()
-            .map_err(|_| DosError::PathNotFound)?
-            .on_disk()?;
-        Some(path)
-            .filter(|path| path.text().len() <= MAX_FOLDER_PATH)
-            .ok_or(DosError::PathNotFound)
+        let path = self.handed_place().map_err(bad_path)?.on_disk()?;
+        let fits = path.text().len() <= MAX_FOLDER_PATH;
+        fits.then_some(path).ok_or(DosError::PathNotFound)
     }
 }

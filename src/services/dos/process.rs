@@ -72,11 +72,7 @@ impl Call<'_, '_> {
         let Place::Path(path) = self.handed_place()? else {
             return Err(DosError::FileNotFound);
         };
-        let node = self.dos.drive.load(self.guest, &path)?;
-        if node.entry().is_folder() {
-            return Err(DosError::AccessDenied);
-        }
-        let image = node.contents.to_vec();
+        let image = self.load_file(&path)?.contents.to_vec();
         self.guest.charge(image.len());
         let file = Executable::parse(&image)?;
         let block = self.pointer(Seg::ES, BX);

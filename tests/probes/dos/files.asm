@@ -6,6 +6,11 @@
         FAILS   3, 3B00h, 0, 0, "none"
         FAILS   5, 3D00h, 0, 0, "sub"
         FAILS   2, 4100h, 0, 0, "sub"
+        FAILS   5, 5B00h, 0, 0, "sub"
+        FAILS   3, 3B00h, 0, 0, "sub\"
+        FAILS   2, 3D00h, 0, 0, "a.b.c"
+        FAILS   3, 3C00h, 0, 0, "a.b.c"
+        FAILS   3, 4100h, 0, 0, "*.*"
         SUCCEEDS 3B00h, 0, 0, "sub"
         mov     si, buffer
         SUCCEEDS 4700h, 0, 0, 0
@@ -30,6 +35,7 @@
         FAILS   3, 3A00h, 0, 0, "moved"
         MAKE_FILE "other.txt", "x"
         FAILS   5, 5600h, 0, 0, "other.txt"
+        FAILS   5, 3A00h, 0, 0, "other.txt"
 
         SUCCEEDS 4300h, 0, 0, "top.txt"
         EXPECT  cx, 20h

@@ -186,10 +186,8 @@ impl Drive {
     }
 
     pub fn remove_folder(&mut self, host: &mut dyn Host, path: &DosPath) -> Outcome {
-        if !self.is_folder(host, path) {
-            return Err(DosError::PathNotFound);
-        }
-        if path.0.is_empty() || self.list(host, path) != Listing::default() {
+        let entry = self.look(host, path).ok_or(DosError::PathNotFound)?;
+        if path.0.is_empty() || !entry.is_folder() || self.list(host, path) != Listing::default() {
             return Err(DosError::AccessDenied);
         }
         self.send(host, path, Change::RemoveFolder)?;
