@@ -32,10 +32,7 @@ impl Call<'_, '_> {
     }
 
     pub fn create_file(&mut self, existing: Existing) -> Outcome {
-        let place = match existing {
-            Existing::Replace => self.handed_place().map_err(bad_path)?,
-            _ => self.handed_place()?,
-        };
+        let place = self.handed_place()?;
         self.open(place, READ_WRITE, existing, true).map(drop)
     }
 

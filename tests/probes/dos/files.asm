@@ -9,7 +9,7 @@
         FAILS   5, 5B00h, 0, 0, "sub"
         FAILS   3, 3B00h, 0, 0, "sub\"
         FAILS   2, 3D00h, 0, 0, "a.b.c"
-        FAILS   3, 3C00h, 0, 0, "a.b.c"
+        FAILS   2, 3C00h, 0, 0, "a.b.c"
         FAILS   3, 4100h, 0, 0, "*.*"
         SUCCEEDS 3B00h, 0, 0, "sub"
         mov     si, buffer
