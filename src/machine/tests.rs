@@ -176,14 +176,15 @@ fn history_says_how_far_it_reaches_once_the_log_is_past_its_cap() {
     let mut timeline = boot(programs()[0], Retention::Whole);
     let host = &mut Host::default();
     for step in 1..=1200 {
-        run_to(&mut timeline, host, step * 100, Stride::FAST);
+        let soon = timeline.now() + 100;
+        run_to(&mut timeline, host, soon, Stride::FAST);
         timeline.apply(Event::SetMemory(
             FarPtr::new(0x5000, 0),
             vec![step as u8; 1 << 16],
         ));
     }
     let (earliest, present) = (timeline.earliest(), timeline.machine().clone());
-    assert!((1..30_000).contains(&earliest), "{earliest}");
+    assert!((1..present.now()).contains(&earliest), "{earliest}");
     timeline.seek(0);
     assert_eq!(timeline.now(), earliest);
     timeline.seek(u64::MAX);
