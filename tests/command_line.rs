@@ -113,6 +113,7 @@ fn time_limits_are_status_124() {
         .complains(&["script.lab:2", "never"]);
     lab.run(&["p.com", "--timeout", "1s", "-e", "wait 2s"])
         .exits(124);
+    lab.script("p.com", "limit 1us\nnext 1000").exits(124);
     lab.run(&["p.com", "-e", "wait 2m"]).succeeds();
 }
 

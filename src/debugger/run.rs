@@ -109,7 +109,7 @@ impl Session<'_> {
         self.timeline.look_again();
         self.waiting.begin_command();
         let limit = self.setup.limit.filter(|_| goal.until.is_none());
-        let limit = limit.map(|limit| self.timeline.now() + self.cycles(limit));
+        let limit = limit.map(|limit| self.command_began + self.cycles(limit));
         let stop = loop {
             if let Some(stop) = self.run_slice(goal, goal.until.or(limit).unwrap_or(u64::MAX)) {
                 break stop;

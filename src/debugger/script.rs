@@ -198,6 +198,7 @@ impl Session<'_> {
         for Statement { origin, body } in statements {
             match body {
                 Body::Do(action) => {
+                    self.command_began = self.timeline.now();
                     if let Err(trouble) = action(self) {
                         tolerate(self, trouble.at(origin))?;
                     }

@@ -75,6 +75,8 @@ pub struct Session<'a> {
     pub(super) interrupt_reported: Option<u64>,
     /// Emulated time run so far, over all tests and restarts.
     pub(super) elapsed: u64,
+    /// A command may be several runs, which share one limit.
+    pub(super) command_began: u64,
     pub(super) results: Vec<TestResult>,
     /// What a script's troubles so far make the exit status.
     pub(super) status: u8,
@@ -106,6 +108,7 @@ impl<'a> Session<'a> {
             full_screen: false,
             interrupt_reported: None,
             elapsed: 0,
+            command_began: 0,
             results: Vec::new(),
             status: 0,
         }
