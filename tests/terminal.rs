@@ -38,6 +38,20 @@ ask:    db      1Bh, '[2JName? $'
 line:   db      80
 ";
 
+/// Echoes keys up to a full stop, and rests for 30 ms after each.
+const SLOW_READER: &str = "
+        org     100h
+next:   mov     ah, 86h
+        xor     cx, cx
+        mov     dx, 30000
+        int     15h
+        mov     ah, 1
+        int     21h
+        cmp     al, '.'
+        jne     next
+        ret
+";
+
 /// Mode 13h, until a key is pressed.
 const GRAPHICS: &[u8] = b"\xB8\x13\x00\xCD\x10\xB4\x00\xCD\x16\xC3";
 /// Prints dots for ever.
@@ -51,6 +65,7 @@ impl Tmux {
         lab.write("shell", SHELL)
             .write("echo.asm", ECHO)
             .write("name.asm", ASK_NAME);
+        lab.write("slow.asm", SLOW_READER);
         lab.write("graphics.com", GRAPHICS).write("dots.com", DOTS);
         let (tmux, rows) = (Self(lab), rows.to_string());
         tmux.send(&[
@@ -299,6 +314,17 @@ fn a_console_program_stays_among_the_shells_lines() {
     tmux.keys(&["Adx", "BSpace", "é", "le", "Enter"]);
     tmux.shows(&["before ←[2JName? Adéle status"]);
     tmux.exits(5);
+}
+
+#[test]
+#[ignore = "needs tmux and NASM"]
+fn pasted_text_waits_for_a_slow_console_program() {
+    // The terminal echoes what arrives before lab86 has started, so that line needs an end.
+    let tmux = Tmux::run(24, "lab86 slow.asm > output && echo");
+    let text = "The quick brown fox jumps over the lazy dog, and then over it again.";
+    tmux.keys(&["-l", text]);
+    tmux.exits(0);
+    assert_eq!(tmux.0.text("output"), text);
 }
 
 #[test]

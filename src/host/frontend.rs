@@ -151,7 +151,7 @@ impl Outside for Frontend<'_> {
     }
 
     fn next_input(&mut self, machine: &Machine) -> Option<Input> {
-        self.stage.inputs.pop(machine)
+        self.stage.next_input(machine)
     }
 
     fn attended(&self) -> bool {

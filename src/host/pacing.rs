@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::hardware::{Input, keys};
 use crate::machine::Machine;
+use crate::services::bios;
 
 /// A larger gap is a pause or a jump in time, and is not made up for.
 const LARGEST_GAP: Duration = Duration::from_millis(100);
@@ -14,6 +15,10 @@ const KEY_HOLD: Duration = Duration::from_millis(5);
 /// A tap with nothing waiting behind it can outlast a timer tick, which is as often as many
 /// programs look.
 const TAP_HOLD: Duration = Duration::from_millis(60);
+/// More inputs than this at once were pasted or typed ahead.
+const LONGEST_CHORD: usize = 4;
+/// A program that leaves a key unread for longer may not be using the BIOS at all.
+const READING_PATIENCE: Duration = Duration::from_secs(5);
 const MODIFIERS: [u16; 4] = [keys::SHIFT, keys::RIGHT_SHIFT, keys::CTRL, keys::ALT];
 const MOST_QUEUED: usize = 1 << 16;
 
@@ -46,6 +51,8 @@ pub struct InputQueue {
     inputs: VecDeque<Input>,
     /// The span of cycles in which the last change is being held.
     held: std::ops::Range<u64>,
+    /// Since when the BIOS has had a key that the program has not taken.
+    unread_since: Option<u64>,
 }
 
 impl InputQueue {
@@ -76,6 +83,17 @@ impl InputQueue {
 
     pub fn clear(&mut self) {
         self.inputs.clear();
+    }
+
+    /// Whether pasted text should wait for the program, as the BIOS has room for only 15 keys.
+    pub fn outruns(&mut self, machine: &Machine) -> bool {
+        if !bios::has_unread_key(&machine.memory) {
+            self.unread_since = None;
+            return false;
+        }
+        let since = *self.unread_since.get_or_insert(machine.now());
+        let patience = machine.devices.clock.cycles(READING_PATIENCE);
+        self.inputs.len() > LONGEST_CHORD && machine.now().abs_diff(since) < patience
     }
 
     pub fn pop(&mut self, machine: &Machine) -> Option<Input> {

@@ -116,6 +116,14 @@ impl Stage {
         self.shows_screen() || (matches!(self.place, Place::Console) && self.lends_terminal)
     }
 
+    /// The user's next input, if it is due. A game drops keys that it is too busy for, as on a PC.
+    pub fn next_input(&mut self, machine: &Machine) -> Option<Input> {
+        if matches!(self.place, Place::Console) && self.inputs.outruns(machine) {
+            return None;
+        }
+        self.inputs.pop(machine)
+    }
+
     /// The host's turn while the machine runs.
     pub fn attend(&mut self, situation: Situation, streams: &mut Streams) -> Option<Attention> {
         let machine = situation.machine;

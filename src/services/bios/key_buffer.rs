@@ -50,6 +50,10 @@ pub fn peek_key(guest: &Guest) -> Option<u16> {
     front(guest.memory).map(key_codes::for_dos)
 }
 
+pub fn has_unread_key(memory: &Memory) -> bool {
+    front(memory).is_some()
+}
+
 pub fn take_key(guest: &mut Guest) -> Option<u16> {
     pop(guest.memory).map(key_codes::for_dos)
 }

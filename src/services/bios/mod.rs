@@ -18,7 +18,7 @@ use super::mouse::Mouse;
 use super::{Flow, Guest, firmware};
 use crate::cpu::FarPtr;
 use crate::hardware::{Devices, Input, Picture};
-pub use key_buffer::{flush_keys, peek_key, take_key};
+pub use key_buffer::{flush_keys, has_unread_key, peek_key, take_key};
 use system::Timer;
 pub use time::{date_time, set_date_time};
 use video::Effect;
