@@ -3,6 +3,7 @@
 mod arguments;
 mod authorship;
 mod breakpoints;
+mod changes;
 mod commands;
 mod conduct;
 mod describe;

@@ -1,10 +1,10 @@
 //! What follows when a run stops: where the machine is left, and what the user is told.
 
 use super::breakpoints::{Cause, Hit};
+use super::changes::Snapshot;
 use super::outside::Attention;
 use super::run::{Crash, Stop};
 use super::session::{Mode, Session};
-use super::show::Snapshot;
 use super::trouble::{Outcome, Trouble};
 use crate::cpu::FrameKind;
 use crate::services::Ending;

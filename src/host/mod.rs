@@ -10,6 +10,8 @@ mod pacing;
 mod pipe;
 mod program;
 mod prompt;
+mod results;
+mod settings;
 mod signals;
 mod sound;
 mod stage;

@@ -3,6 +3,7 @@
 use super::{Parsed, action};
 use crate::cpu::{Cpu, FarPtr, Register, Seg};
 use crate::debugger::arguments::Arguments;
+use crate::debugger::changes::changed_registers;
 use crate::debugger::patience::Verdict;
 use crate::debugger::run::{Goal, Stop};
 use crate::debugger::session::{Mode, Session};
@@ -237,7 +238,7 @@ impl Session<'_> {
         };
         if self.mode == Mode::Prompt {
             let cpu = &self.machine().cpu;
-            let changed = show::assignments(cpu, &show::changed_registers(&call.before, cpu));
+            let changed = show::assignments(cpu, &changed_registers(&call.before, cpu));
             self.say(format!("{} has returned. {changed}", call.name).trim_end());
         }
         self.setup.call = Some(call);
