@@ -2,7 +2,7 @@
 
 use super::thread::{Cached, Fuel};
 use super::volatile::Recent;
-use crate::cpu::execute::Core;
+use crate::cpu::execute::{Core, text};
 use crate::cpu::{Cpu, Limits, Mark};
 
 /// Why the loop has given the cache back.
@@ -53,21 +53,20 @@ impl Run {
             };
 
             // In these cases something may happen after one instruction, or one iteration.
-            let singly = core.bus.interrupt_waiting && cpu.flags.interrupt
-                || cpu.flags.trap
-                || first.volatile;
-            let cycles_left = self.limits.cycles - cpu.cycles;
-            if std::mem::take(&mut core.bus.declined) || singly || core.bus.log.accesses.is_some() {
-                let allowance = if singly {
-                    0
-                } else {
-                    cycles_left.min(u32::MAX.into()) as u32
-                };
-                self.repeating = !if first.volatile {
-                    core.execute(&recent.decode(core.cpu.model, core.bus.ram, at), allowance)
-                } else {
-                    core.execute(&first.op, allowance)
-                };
+            let singly = core.bus.interrupt_waiting && cpu.flags.interrupt || cpu.flags.trap;
+            let allowance = if singly {
+                0
+            } else {
+                (self.limits.cycles - cpu.cycles).min(u32::MAX.into()) as u32
+            };
+            let declined = std::mem::take(&mut core.bus.declined);
+            if first.volatile {
+                let op = recent.decode(core.cpu.model, core.bus.ram, at);
+                // No mark would tell of a write to these bytes.
+                let unsure = text::may_reach_itself(core.reborrow(), &op);
+                self.repeating = !core.execute(&op, if unsure { 0 } else { allowance });
+            } else if declined || singly || core.bus.log.accesses.is_some() {
+                self.repeating = !core.execute(&first.op, allowance);
             } else {
                 self.run_fast(core, first, code);
             }

@@ -57,14 +57,14 @@ pub fn handler(op: &Op) -> Option<Handler> {
         O::Shift(which) => {
             pick_each!(counted, op, shift::shift, which in Shift: Rol | Ror | Rcl | Rcr | Shl | Shr | Sar)
         }
-        O::Shld => pick!(any_width, op, shift::double_shift, true),
-        O::Shrd => pick!(any_width, op, shift::double_shift, false),
+        O::Shld => pick!(registers, op, shift::double_shift, true),
+        O::Shrd => pick!(registers, op, shift::double_shift, false),
 
         O::SetIf(condition) => pick_each!(byte_register, op, bits::set_if, condition in Condition:
             b | ae | e | ne | be | a | l | ge | le | g),
         O::Movzx => pick!(any_width, op, transfer::extend, false),
         O::Movsx => pick!(any_width, op, transfer::extend, true),
-        O::Xchg => pick!(exchange, op, transfer::xchg),
+        O::Xchg => pick!(registers, op, transfer::xchg),
         O::Lea => pick!(address, op, transfer::lea),
         O::LoadFar(segment) => pick_each!(address, op, transfer::load_far, segment in Seg: ES | DS),
         O::Xlat => pick!(implied, op, transfer::xlat),
@@ -155,7 +155,7 @@ fn counted<I: Instruction>(op: &Op) -> Option<Handler> {
     }
 }
 
-fn exchange<I: Instruction>(op: &Op) -> Option<Handler> {
+fn registers<I: Instruction>(op: &Op) -> Option<Handler> {
     match kinds(op) {
         (Kind::Register, Kind::Register) => sized::<I, Register, Register>(op),
         _ => any_width::<I>(op),

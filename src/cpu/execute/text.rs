@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::form::Careful;
 use super::memory::Intent;
-use super::{Fault, Flow, Form, Outcome, Step};
+use super::{Core, Fault, Flow, Form, Outcome, Step};
 use crate::cpu::decode::iteration_cycles;
-use crate::cpu::op::{Repeat, Text};
+use crate::cpu::op::{Op, Operation, Repeat, Text};
 use crate::cpu::registers::{Slot, Width};
 use crate::cpu::{FarPtr, Flag, MEMORY_SIZE};
 
@@ -89,6 +90,17 @@ pub fn repeated<F: Form>(x: &mut Step<F>, text: Text) -> Outcome {
         }
     }
     Ok(Flow::Next)
+}
+
+/// Whether a REP could write to its own bytes.
+pub fn may_reach_itself(core: Core, op: &Op) -> bool {
+    let Operation::Text(Text::Movs | Text::Stos | Text::Ins) = op.operation else {
+        return false;
+    };
+    let x = Step::<Careful>::new(core, op, 0);
+    let mut own = (0..op.length()).map(|index| x.near(op.ip).plus(index).linear() as usize);
+    span(&x, Slot::Es, Slot::Di, x.get(x.address_width(), Slot::Cx))
+        .is_none_or(|target| own.any(|address| target.contains(&address)))
 }
 
 /// Does `count` iterations of MOVS or STOS at once, if the memory is plain.

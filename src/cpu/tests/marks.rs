@@ -143,6 +143,22 @@ fn a_loop_may_patch_the_very_next_instruction() {
 }
 
 #[test]
+fn a_rep_that_overwrites_itself_ends_there_every_time() {
+    // again: mov word [patch], "rep stosb"; mov di, patch - 2; mov cx, 9; mov al, 90h; nop; nop
+    // patch: rep stosb; hlt; jmp again. Its third iteration turns the REP into a NOP.
+    let code = [
+        0xC7, 0x06, 0x10, 0x01, 0xF3, 0xAA, 0xBF, 0x0E, 0x01, 0xB9, 9, 0, 0xB0, 0x90, 0x90, 0x90,
+        0xF3, 0xAA, 0xF4, 0xEB, 0xEB,
+    ];
+    let mut rig = Rig::new(Extended8086, &code);
+    for _ in 0..5 {
+        rig = rig.run_to_halt();
+        assert_eq!(rig.cpu.get16(Reg16::CX), 6);
+        rig.cpu.halted = false;
+    }
+}
+
+#[test]
 fn the_same_bytes_may_run_under_two_segments() {
     // call $+3; pop ax
     let mut rig = ran(Extended8086, &[0xE8, 0, 0, 0x58]);
