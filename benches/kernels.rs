@@ -29,7 +29,7 @@ fn main() {
         let [headless, debugged] =
             [HEADLESS, DEBUGGED].map(|options| best_time(&program, options, RUNS, correct));
         let name = source.file_stem().unwrap_or_default().display().to_string();
-        println!("{name:10}{headless:>12.0?}{debugged:>12.0?}");
+        println!("{name:10}{headless:>12.1?}{debugged:>12.1?}");
     }
 
     fs::write(&program, EMPTY).expect("a writable folder");
@@ -44,7 +44,7 @@ fn main() {
         })
     });
     let ratio = long.div_duration_f64(short);
-    println!("2 and 20 emulated seconds: {short:.0?} and {long:.0?}, {ratio:.1} times as long");
+    println!("2 and 20 emulated seconds: {short:.2?} and {long:.2?}, {ratio:.1} times as long");
 }
 
 fn sources() -> Vec<PathBuf> {
