@@ -272,6 +272,16 @@ fn output_files_never_replace_the_input() {
         .complains(&["would be lost"]);
     lab.run(&["p.com", "-x", "s.lab", "--record", "s.lab"])
         .exits(125);
+    lab.write("part.inc", "nop");
+    lab.run(&["p.com", "-o", "part.inc"])
+        .exits(125)
+        .complains(&["would be lost"]);
+    lab.run(&["p.com", "-e", "trace s.lab"])
+        .exits(125)
+        .complains(&["not a trace"]);
+    lab.script("p.com", "trace t\nstep\ntrace t\nstep")
+        .succeeds();
+    assert!(lab.text("t").starts_with("0800:0102") && lab.text("part.inc") == "nop");
     lab.run(&["p.com", "--record", "none/r.lab"])
         .exits(125)
         .complains(&["folder"]);

@@ -59,7 +59,7 @@ fn each_stop_shows_the_source_the_instruction_and_what_changed() {
 fn a_mistake_at_the_prompt_is_pointed_at_and_the_session_goes_on() {
     let run = Lab::new().run_piped(
         &["hanoi.com", "-d"],
-        "prnt 1\nprint 1 + * 2\ndelete 9\nbreak x.asm:1\np 5\n",
+        "prnt 1\nprint 1 + * 2\ndelete 9\nbreak x.asm:1\nb 12\np 5\n",
     );
     let run = run.exits(0).prints(&["5 = 5"]);
     run.complains(&[
@@ -67,6 +67,7 @@ fn a_mistake_at_the_prompt_is_pointed_at_and_the_session_goes_on() {
         "print 1 + * 2\n              ^",
         "no breakpoint 9",
         "x.asm",
+        "FILE:12",
     ]);
 }
 

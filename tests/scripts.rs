@@ -236,6 +236,25 @@ fn a_call_works_while_the_program_is_blocked_in_dos() {
 }
 
 #[test]
+fn a_procedure_that_ends_the_program_has_not_returned() {
+    // At 101h a procedure exits at once; at 103h, after a key.
+    let lab = Lab::with(b"\xC3\xCD\x20\xB4\x08\xCD\x21\xCD\x20");
+    let sheet = "test \"at once\"\ncall 101h\ntest \"later\"\ncall 103h\nkey a\nfinish";
+    let run = lab.script("p.com", sheet).exits(1);
+    run.prints(&["ended the program", "ended the program", "score: 0/2"]);
+}
+
+#[test]
+fn a_variable_hides_only_a_symbol_of_its_own_spelling() {
+    let script = "let moves = 1\nlet MOVES = moves + 1\nlet Tiers = 7\nprint moves\nprint Moves > 256\n\
+                  print Tiers\nprint tiers";
+    assert_eq!(
+        Lab::new().script("hanoi.com", script).values(),
+        [2, 1, 7, 7]
+    );
+}
+
+#[test]
 fn sizes_past_the_limits_are_refused_by_name() {
     let lab = Lab::with(ECHO);
     for (script, cause) in [
@@ -246,6 +265,10 @@ fn sizes_past_the_limits_are_refused_by_name() {
         (format!("type \"{}\"", "a".repeat(700_000)), "64 KiB"),
         ("repeat 1\n".repeat(400), "32 deep"),
         ("repeat 1 << 40\nend".into(), "the count must be"),
+        (
+            "repeat 100000\nrepeat 100000000\nend\nend".into(),
+            "the count must be",
+        ),
         ("dump 0 100000".into(), "the count must be"),
         ("step 0".into(), "the count must be"),
         ("set al = 256".into(), "from -128 to 255"),

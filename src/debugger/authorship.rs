@@ -1,12 +1,10 @@
 //! Finds which instruction last wrote a register or a piece of memory.
 
-use std::collections::HashMap;
-
 use iced_x86::{Instruction, InstructionInfoFactory, OpAccess, RflagsBits};
 
 use super::breakpoints::bytes_at;
 use crate::cpu::{FarPtr, Flag, Mark, Register, disassemble};
-use crate::machine::{Leg, LegKind, Machine, Search, Timeline};
+use crate::machine::{Leg, LegKind, Machine, Search, Stride, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
@@ -79,10 +77,12 @@ pub fn last_register_write(
 ) -> Option<Write> {
     let search = Search {
         give_up,
+        stride: Stride::SINGLE,
         ..Search::traced()
     };
     let visible_depth = timeline.machine().interrupt_depth();
-    let mut writers: HashMap<(FarPtr, u32), bool> = HashMap::new();
+    // By offset: the code last seen there, and whether it writes the register.
+    let mut writers: Vec<Option<(u32, bool)>> = vec![None; 1 << 16];
     // The value when a handler was entered, and the handler's last write.
     let mut handler: Option<(u32, Option<Write>)> = None;
     let before = |machine: &Machine| {
@@ -92,12 +92,15 @@ pub fn last_register_write(
     timeline.find_last(search, before, |(old, caller, was_hidden), machine, leg| {
         let new = register.read(&machine.cpu);
         let rewrites = leg.kind == LegKind::Instructions && !Machine::is_rom(leg.from) && {
-            let code = (leg.from, machine.number_at(leg.from, 4));
-            *writers.entry(code).or_insert_with(|| {
+            let code = machine.number_at(leg.from, 4);
+            let known = &mut writers[usize::from(leg.from.offset)];
+            known.take_if(|(seen, _)| *seen != code);
+            let (_, rewrites) = *known.get_or_insert_with(|| {
                 let ram = machine.memory.ram();
                 let decoded = disassemble(machine.cpu.model(), ram, leg.from, &|_, _| None);
-                writes(&decoded.instruction, register)
-            })
+                (code, writes(&decoded.instruction, register))
+            });
+            rewrites
         };
         let write = (old != new || rewrites)
             .then(|| Write::new(machine, leg, leg.from, caller, old, new))

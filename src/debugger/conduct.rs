@@ -28,6 +28,12 @@ impl Session<'_> {
     /// Runs the script, and under `--debug` the prompt after it. Gives the exit status.
     /// `by_hand` means that someone can break in at the prompt.
     pub fn run_commands(&mut self, script: &Script, by_hand: bool) -> u8 {
+        let status = self.obey(script, by_hand);
+        let ended = self.end_trace();
+        ended.map_or_else(|trouble| self.complain(&trouble), |()| status)
+    }
+
+    fn obey(&mut self, script: &Script, by_hand: bool) -> u8 {
         self.setup.limit = Some(SCRIPT_LIMIT);
         if script.has_tests() {
             self.mode = Mode::Test;
@@ -69,7 +75,9 @@ impl Session<'_> {
     fn converse(&mut self, by_hand: bool) -> Option<u8> {
         let mut script = Script::default();
         let mut names = Names::unchecked(self.info);
-        names.variables.extend(self.setup.variables.keys().cloned());
+        names
+            .variables
+            .extend(self.setup.variables.keys().map(|name| name.to_lowercase()));
         names.checked = true;
         let mut again = None;
         loop {
@@ -90,6 +98,7 @@ impl Session<'_> {
                 self.outside.warn(&message);
             }
             if script.is_complete() {
+                self.turns = 0;
                 let statements = std::mem::take(&mut script).preamble;
                 match self.execute(&statements, |_, trouble| Err(trouble)) {
                     Ok(()) => {}

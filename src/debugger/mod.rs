@@ -21,6 +21,7 @@ mod session;
 mod show;
 mod stepping;
 mod stops;
+mod trace;
 mod trouble;
 mod units;
 

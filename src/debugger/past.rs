@@ -104,7 +104,7 @@ impl Session<'_> {
         let time = self.machine().devices.clock.duration(earliest);
         match earliest {
             0 => "the start of the program".into(),
-            _ => format!("as far back as history reaches: {time:.3?} into the run"),
+            _ => format!("the start of history, {time:.3?} into the run"),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Runs the machine forwards until a goal is met or something gets in the way.
 
-use std::io::Write;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -219,13 +218,10 @@ impl Session<'_> {
         let (machine, leg) = (self.timeline.machine(), self.timeline.leg());
         self.elapsed += if fresh { machine.now() - start } else { 0 };
         self.waiting.observe(machine, leg);
-        if let Some((file, line)) = self.trace.as_mut().zip(traced)
+        if let Some((trace, line)) = self.trace.as_mut().zip(traced)
             && leg.instructions > 0
-            && let Err(error) = writeln!(file, "{line}")
         {
-            self.trace = None;
-            self.outside
-                .warn(&format!("lab86: the trace has stopped: {error}"));
+            trace.add(&line);
         }
         if !self.full_screen && takes_over(machine, leg) {
             self.full_screen = true;

@@ -12,6 +12,7 @@ use crate::source::DebugInfo;
 
 const MOST_LINE_BYTES: usize = 1 << 16;
 const MOST_NESTING: usize = 32;
+/// In all, so that nested loops cannot multiply it.
 const MOST_REPEATS: i64 = 100_000_000;
 /// How much of a line a message shows on either side of the fault.
 const EXCERPT: usize = 60;
@@ -204,8 +205,11 @@ impl Session<'_> {
                     }
                 }
                 Body::Repeat(count, body) => {
-                    let count = count.within(&self.scope(), "the count", 0, MOST_REPEATS);
-                    for _ in 0..count.map_err(|fault| Trouble::from(fault).at(origin))? {
+                    let left = MOST_REPEATS - self.turns;
+                    let count = count.within(&self.scope(), "the count", 0, left);
+                    let count = count.map_err(|fault| Trouble::from(fault).at(origin))?;
+                    self.turns += count;
+                    for _ in 0..count {
                         self.execute(body, tolerate)?;
                         self.heed_user()?;
                     }

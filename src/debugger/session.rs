@@ -1,8 +1,6 @@
 //! One run of one program, with all that the user has set up around it.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::BufWriter;
 use std::time::Duration;
 
 use super::arguments::Operand;
@@ -14,6 +12,7 @@ use super::outside::Outside;
 use super::patience::Waiting;
 use super::report::TestResult;
 use super::run::Crash;
+use super::trace::Trace;
 use super::trouble::{Outcome, Trouble};
 use crate::cpu::FarPtr;
 use crate::machine::{Event, Machine, Retention, Timeline};
@@ -33,6 +32,7 @@ pub struct Options {
 #[derive(Clone, Default)]
 pub(super) struct Setup {
     pub breakpoints: Breakpoints,
+    /// Each under the spelling of its first `let`.
     pub variables: BTreeMap<String, i64>,
     pub displays: Vec<Operand>,
     pub limit: Option<Duration>,
@@ -69,7 +69,7 @@ pub struct Session<'a> {
     pub(super) diagnostics: Diagnostics,
     pub(super) waiting: Waiting,
     pub(super) paging: Paging,
-    pub(super) trace: Option<BufWriter<File>>,
+    pub(super) trace: Option<Trace>,
     pub(super) full_screen: bool,
     /// When the handler was entered of the last INT that a breakpoint has stopped in front of.
     pub(super) interrupt_reported: Option<u64>,
@@ -77,6 +77,8 @@ pub struct Session<'a> {
     pub(super) elapsed: u64,
     /// A command may be several runs, which share one limit.
     pub(super) command_began: u64,
+    /// Turns of `repeat` asked for by the script, or by the last line at the prompt.
+    pub(super) turns: i64,
     pub(super) results: Vec<TestResult>,
     /// What a script's troubles so far make the exit status.
     pub(super) status: u8,
@@ -108,6 +110,7 @@ impl<'a> Session<'a> {
             full_screen: false,
             interrupt_reported: None,
             elapsed: 0,
+            turns: 0,
             command_began: 0,
             results: Vec::new(),
             status: 0,

@@ -8,7 +8,7 @@ use crate::source::{self, DebugInfo};
 
 /// Far more than DOS can load. The rest of an .EXE is debug data, or overlays that it reads itself.
 const LARGEST_FILE: u64 = 64 << 20;
-const SOURCE_ENDINGS: [&str; 3] = ["asm", "nasm", "s"];
+const SOURCE_ENDINGS: [&str; 5] = ["asm", "nasm", "s", "inc", "mac"];
 
 pub struct Program {
     /// The file name that DOS shows it.
@@ -34,16 +34,11 @@ impl Program {
             warnings: String::new(),
         };
         let builtin = source::builtin(&path.to_string_lossy());
-        let ending = path.extension().unwrap_or_default();
         match (path.metadata(), builtin) {
             (Ok(file), _) if !file.is_file() => Err(format!(
                 "{shown} is not a file; name a .COM, an .EXE or a NASM .asm"
             )),
-            (Ok(_), _)
-                if SOURCE_ENDINGS
-                    .iter()
-                    .any(|known| ending.eq_ignore_ascii_case(known)) =>
-            {
+            (Ok(_), _) if is_source(path) => {
                 let built = source::assemble(path)?;
                 Ok(Self {
                     name: Path::new(&name)
@@ -69,6 +64,13 @@ impl Program {
             (Err(error), None) => Err(unreadable(path, &error)),
         }
     }
+}
+
+pub fn is_source(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    SOURCE_ENDINGS
+        .iter()
+        .any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {

@@ -4,6 +4,7 @@ use std::fs::{self};
 use std::path::{Path, PathBuf};
 
 use super::cli::{self, Cli, Step};
+use super::program::is_source;
 use crate::debugger::{report, unwritable};
 
 /// Finds out before a long run that its results cannot be saved, or would replace its input.
@@ -20,6 +21,10 @@ pub fn check_destinations(cli: &Cli) -> Result<(), String> {
         if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
             return Err(format!(
                 "{name} is this run's input, and would be lost; pick another name"
+            ));
+        } else if path.exists() && is_source(path) {
+            return Err(format!(
+                "{name} is source code, and would be lost; pick another name"
             ));
         } else if path.is_dir() || !folder.is_dir() {
             return Err(format!(

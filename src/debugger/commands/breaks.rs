@@ -48,7 +48,20 @@ impl Location {
 
     pub fn address(&self, session: &Session) -> Result<FarPtr, Fault> {
         match self {
-            Self::Address(operand) => session.code_address(operand),
+            Self::Address(operand) => {
+                let address = session.code_address(operand)?;
+                let program = session.machine().dos.program();
+                let in_psp =
+                    address.segment == program.psp && address.linear() < program.image.start;
+                match operand.expr.text().trim().parse::<u32>() {
+                    Ok(number @ 1..) if in_psp && !session.info.lines().is_empty() => {
+                        Err(operand.fault(format!(
+                            "{number} is an offset before the program; for a line, write FILE:{number}"
+                        )))
+                    }
+                    _ => Ok(address),
+                }
+            }
             Self::Line {
                 file,
                 number,

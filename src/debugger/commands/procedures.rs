@@ -88,6 +88,7 @@ pub fn call(arguments: &mut Arguments) -> Parsed {
         });
         let waits = matches!(stop, Stop::Waiting);
         session.conclude(stop)?;
+        session.require_return()?;
         if waits {
             session.move_call(Stage::Running, Stage::Fed);
         }
@@ -119,6 +120,9 @@ pub fn finish(_: &mut Arguments) -> Parsed {
             waits = matches!(stop, Stop::Waiting);
             stop
         })?;
+        if fed || session.mode == Mode::Test {
+            session.require_return()?;
+        }
         if waits && fed {
             session.move_call(Stage::Running, Stage::Fed);
         }
@@ -270,6 +274,16 @@ impl Session<'_> {
                 "the program has ended; use `back` or `restart` first".into(),
             )),
             _ => Ok(()),
+        }
+    }
+
+    /// A procedure that ends the program has not returned, whatever the registers hold.
+    fn require_return(&self) -> Outcome {
+        match self.machine().ending {
+            None => Ok(()),
+            Some(_) => Err(Trouble::Failed(
+                "expected the procedure to return, but it ended the program".into(),
+            )),
         }
     }
 

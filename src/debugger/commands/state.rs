@@ -1,15 +1,12 @@
 //! Commands that change the machine or the session.
 
-use std::fs::File;
-use std::io::BufWriter;
-
 use super::{Parsed, action};
 use crate::cpu::{FarPtr, Register, Seg};
 use crate::debugger::arguments::{Arguments, Operand};
 use crate::debugger::expression::{Fault, Place};
 use crate::debugger::session::{Mode, Session};
+use crate::debugger::trace::Trace;
 use crate::debugger::trouble::Trouble;
-use crate::debugger::unwritable;
 use crate::machine::{Event, Machine, Recipe};
 
 const MOST_DISPLAYS: usize = 100;
@@ -43,19 +40,24 @@ pub fn assign(arguments: &mut Arguments) -> Parsed {
     let name = arguments.assignee("a name and its value, as in `let count = 3`", |name| {
         let word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let starts_well = name.starts_with(|first: char| !first.is_ascii_digit());
-        (word && starts_well).then(|| name.to_lowercase())
+        (word && starts_well).then(|| name.to_string())
     })?;
+    let lower = name.to_lowercase();
     if Register::parse(&name).is_some()
-        || ["cycles", "byte", "word", "dword", "if"].contains(&&*name)
+        || ["cycles", "byte", "word", "dword", "if"].contains(&&*lower)
     {
         fault.message = format!("`{name}` has a meaning already; pick another name, or use `set`");
         return Err(fault);
     }
     let value = arguments.expression("a value")?;
-    arguments.names.variables.insert(name.clone());
+    arguments.names.variables.insert(lower);
     action(move |session| {
         let value = value.value(&session.scope())?;
-        session.setup.variables.insert(name.clone(), value);
+        let variables = &mut session.setup.variables;
+        let known = variables
+            .keys()
+            .find(|known| known.eq_ignore_ascii_case(&name));
+        variables.insert(known.unwrap_or(&name).clone(), value);
         Ok(())
     })
 }
@@ -94,12 +96,8 @@ pub fn trace(arguments: &mut Arguments) -> Parsed {
         .then(|| arguments.path())
         .transpose()?;
     action(move |session| {
-        session.trace = None;
-        if let Some(path) = &path {
-            let file =
-                File::create(path).map_err(|error| Trouble::Error(unwritable(path, &error)))?;
-            session.trace = Some(BufWriter::new(file));
-        }
+        session.end_trace()?;
+        session.trace = path.as_deref().map(Trace::create).transpose()?;
         Ok(())
     })
 }

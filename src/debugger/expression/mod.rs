@@ -22,7 +22,7 @@ pub struct Scope<'a> {
     pub cpu: &'a Cpu,
     pub ram: &'a Ram,
     pub info: &'a DebugInfo,
-    /// Names are in lower case.
+    /// Each under its own spelling; no two differ only in letter case.
     pub variables: &'a BTreeMap<String, i64>,
 }
 

@@ -19,16 +19,20 @@ pub enum Named<'a> {
 impl<'a> Scope<'a> {
     /// An exact spelling wins. A script's `i` comes first, so that no program's `i` can break it.
     pub(super) fn resolve(&self, name: &Name, span: &Range<usize>) -> Result<Named<'a>, Fault> {
-        let variable = |name| self.variables.get(name).copied().map(Named::Variable);
+        let mut variables = self.variables.iter();
+        let variable = variables.find(|(known, _)| known.eq_ignore_ascii_case(&name.text));
+        let value = |(_, &value): (&String, &i64)| Named::Variable(value);
         let symbol = self.info.symbol(&name.text);
         let exact = symbol.filter(|symbol| symbol.name == name.text);
-        variable(&name.text)
-            .or(exact.map(Named::Symbol))
-            .or(variable(&name.lower_case))
-            .or(name.register.map(Named::Register))
-            .or((name.lower_case == CYCLES).then_some(Named::Cycles))
-            .or_else(|| symbol.or_else(|| self.local_label(name)).map(Named::Symbol))
-            .ok_or_else(|| unknown(name, span, self.info))
+        (variable
+            .filter(|(known, _)| **known == name.text)
+            .map(value))
+        .or(exact.map(Named::Symbol))
+        .or(variable.map(value))
+        .or(name.register.map(Named::Register))
+        .or((name.lower_case == CYCLES).then_some(Named::Cycles))
+        .or_else(|| symbol.or_else(|| self.local_label(name)).map(Named::Symbol))
+        .ok_or_else(|| unknown(name, span, self.info))
     }
 
     /// `.loop` in the current procedure, or else the only one there is.
