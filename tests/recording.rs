@@ -68,6 +68,20 @@ fn standard_input_and_arguments_are_recorded_and_changes_are_named() {
         .complains(&["the program has changed"]);
 }
 
+#[test]
+fn a_recording_can_always_be_read_back() {
+    // Reads standard input in 32 KiB pieces until its end.
+    let lab = Lab::with(b"\xB4\x3F\xB9\x00\x80\xBA\x00\x10\xCD\x21\x85\xC0\x75\xF2\xC3");
+    let record = ["p.com", "--raw-stdin", "--record", "r.lab"];
+    lab.run_piped(&record, vec![0xEE; 100_000]).succeeds();
+    lab.run(&["p.com", "-x", "r.lab"]).succeeds();
+
+    lab.run_piped(&record, vec![0xEE; 5_000_000])
+        .exits(0)
+        .complains(&["only its start"]);
+    lab.run(&["p.com", "-x", "r.lab"]).succeeds();
+}
+
 /// This file stands for what users have stored. It is never edited or recorded again.
 #[test]
 fn a_recording_in_format_1_still_replays() {

@@ -17,7 +17,7 @@ use crate::machine::{Event, Logged, Machine, Recipe, TIMING_VERSION, Timeline};
 use crate::services::StdinMode;
 use crate::services::dos::Version;
 use crate::services::world::Piped;
-use crate::source::DebugInfo;
+use crate::source::{DebugInfo, LARGEST_TEXT};
 
 const FORMAT: u32 = 1;
 const STDIN_MODES: [(&str, StdinMode); 3] = [
@@ -70,13 +70,13 @@ pub fn fingerprint(machine: &Machine) -> Hash {
     hash.finalize().into()
 }
 
-/// The script that replays a timeline up to where it stands.
+/// The script that replays a timeline up to where it stands, and whether all of that fitted.
 pub fn write(
     recipe: &Recipe,
     program: Hash,
     files: &BTreeMap<String, Hash>,
     timeline: &Timeline,
-) -> String {
+) -> (String, bool) {
     let mut fields = vec![
         Field::Format,
         Field::Timing(TIMING_VERSION),
@@ -96,19 +96,25 @@ pub fn write(
             .map(|(name, hash)| Field::File(name.clone(), *hash)),
     );
 
-    let mut lines = vec!["# Replay this with: lab86 PROGRAM -x FILE".to_string()];
-    lines.extend(fields.iter().map(|field| format!("recording {field}")));
-    for entry in timeline.recorded() {
-        let moment = match &entry.what {
-            Logged::Event(event) => Moment::Event(event.clone()),
-            Logged::Stdin(piped) => Moment::Stdin(piped.clone()),
-            Logged::Drive(_) => continue,
-        };
-        lines.push(format!("at {} {moment}", entry.cycles));
+    let mut script = String::from("# Replay this with: lab86 PROGRAM -x FILE\n");
+    script.extend(fields.iter().map(|field| format!("recording {field}\n")));
+    let events = timeline.recorded().filter_map(|entry| match &entry.what {
+        Logged::Event(event) => Some((entry.cycles, Moment::Event(event.clone()))),
+        Logged::Stdin(piped) => Some((entry.cycles, Moment::Stdin(piped.clone()))),
+        Logged::Drive(_) => None,
+    });
+    let end = (timeline.now(), Moment::End(fingerprint(timeline.machine())));
+    let all = timeline.is_all_recorded();
+    for (cycles, moment) in events.chain(all.then_some(end)) {
+        for part in moment.in_short_lines() {
+            let line = format!("at {cycles} {part}\n");
+            if (script.len() + line.len()) as u64 > LARGEST_TEXT {
+                return (script, false);
+            }
+            script += &line;
+        }
     }
-    let end = Moment::End(fingerprint(timeline.machine()));
-    lines.push(format!("at {} {end}\n", timeline.now()));
-    lines.join("\n")
+    (script, all)
 }
 
 /// Takes the settings from a script's header, and says whether it has one.
@@ -243,6 +249,16 @@ impl fmt::Display for Field {
 }
 
 impl Moment {
+    /// One long read of standard input would make a line too long for a script.
+    fn in_short_lines(self) -> Vec<Self> {
+        const BYTES_A_LINE: usize = 4096;
+        let part = |bytes: &[u8]| Self::Stdin(Piped::Bytes(bytes.into()));
+        match self {
+            Self::Stdin(Piped::Bytes(bytes)) => bytes.chunks(BYTES_A_LINE).map(part).collect(),
+            moment => vec![moment],
+        }
+    }
+
     pub(super) fn read(arguments: &mut Arguments) -> Result<Self, Fault> {
         let unknown = arguments.expected("an event, such as `key down a`");
         let name = arguments.word(|word| Some(word.to_lowercase()));

@@ -150,10 +150,14 @@ fn run(cli: &Cli, mut program: Program, scripts: &[(String, String)]) -> Result<
     write_reports(cli, &results)?;
     if let Some(path) = &cli.record {
         let (hash, files) = (frontend.program_hash(), frontend.drive.files_read());
-        save(
-            path,
-            recording::write(&recipe, hash, files, &timeline).as_bytes(),
-        )?;
+        let (script, whole) = recording::write(&recipe, hash, files, &timeline);
+        save(path, script.as_bytes())?;
+        if !whole {
+            frontend.warn(
+                "lab86: the run had more input than a script can hold, so the recording has only \
+                 its start; record a shorter run",
+            );
+        }
     }
     let ended = timeline.machine().ending.is_some() || status == Trouble::CANNOT_GO_ON;
     if ended && !cli.debug && !cli.scripted() {

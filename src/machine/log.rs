@@ -7,7 +7,9 @@ use crate::services::dos::drive::{Answer, Request};
 use crate::services::world::{Piped, Reader, Stream, World};
 
 /// The newest output that `expect output` and reports can see.
-pub const KEPT_OUTPUT: usize = 4 << 20;
+const KEPT_OUTPUT: usize = 4 << 20;
+/// Past this, a recording stops growing. A script could not hold much more.
+const MOST_ARCHIVED: u64 = 64 << 20;
 
 #[derive(Clone, Debug)]
 pub enum Logged {
@@ -50,6 +52,7 @@ pub struct Log {
     forgotten_entries: usize,
     /// Forgotten entries that a recording still needs.
     archive: Option<Vec<Entry>>,
+    archive_weight: u64,
     output: Vec<u8>,
     forgotten_output: usize,
     /// Standard input that comes before the host's: from an abandoned future, or a recording.
@@ -65,7 +68,12 @@ impl Log {
         let kept = self
             .entries
             .range(..cursor.entries - self.forgotten_entries);
+        let kept = kept.filter(|_| self.is_all_recorded());
         self.archive.iter().flatten().chain(kept)
+    }
+
+    pub fn is_all_recorded(&self) -> bool {
+        self.archive_weight <= MOST_ARCHIVED
     }
 
     pub fn output(&self, cursor: Cursor) -> &[u8] {
@@ -100,7 +108,11 @@ impl Log {
             .entries
             .drain(..cursor.entries - self.forgotten_entries);
         if let Some(archive) = &mut self.archive {
-            archive.extend(old.filter(|entry| !matches!(entry.what, Logged::Drive(_))));
+            let needed = old.filter(|entry| !matches!(entry.what, Logged::Drive(_)));
+            archive.extend(needed.take_while(|entry| {
+                self.archive_weight += entry.weight();
+                self.archive_weight <= MOST_ARCHIVED
+            }));
         }
         self.forgotten_entries = cursor.entries;
     }
@@ -116,6 +128,7 @@ impl Log {
         self.forgotten_entries = self.forgotten_entries.min(cursor.entries);
         if let Some(archive) = self.archive.as_mut().filter(|_| cursor.entries == 0) {
             archive.clear();
+            self.archive_weight = 0;
         }
         self.output.truncate(self.output(cursor).len());
         self.forgotten_output = self.forgotten_output.min(cursor.printed);

@@ -213,6 +213,10 @@ impl Timeline {
         self.history.log.recorded(self.player.cursor)
     }
 
+    pub fn is_all_recorded(&self) -> bool {
+        self.history.log.is_all_recorded()
+    }
+
     pub fn bookmark(&self) -> Bookmark {
         let near = self.history.before(self.now());
         Bookmark(Checkpoint::of(

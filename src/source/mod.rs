@@ -16,4 +16,4 @@ pub use layout::{FileId, Line, LineKind};
 pub use linker_map::linker_map;
 pub use nasm::assemble;
 pub use starter::write_starter;
-pub use text::read_text;
+pub use text::{LARGEST_TEXT, read_text};

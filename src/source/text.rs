@@ -9,6 +9,7 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 use yore::code_pages::CP437;
 
 const MAX_MIB: u64 = 16;
+pub const LARGEST_TEXT: u64 = MAX_MIB << 20;
 const DOS_END_OF_FILE: u8 = 0x1A;
 
 /// Reads a script or a map. Text that is not Unicode is taken to come from a Windows editor.
@@ -23,9 +24,9 @@ pub(super) fn read_clean(path: &Path) -> Result<Vec<u8>, String> {
     let name = path.display();
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(LARGEST_TEXT + 1).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read {name}: {error}"))?;
-    if bytes.len() as u64 > MAX_MIB << 20 {
+    if bytes.len() as u64 > LARGEST_TEXT {
         return Err(format!(
             "{name} is larger than {MAX_MIB} MiB, the limit for a text file"
         ));
