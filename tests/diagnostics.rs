@@ -284,10 +284,10 @@ fn missing_instructions_and_services() {
     reports(decimal, "warning[unsupported-service]", &["`int 21h`"]);
     reports(
         "org 100h / fld1 ; here / fld1 / ret",
-        "warning[needs-x87]",
+        "error[needs-x87]",
         &[],
     )
-    .exits(0);
+    .exits(125);
     reports(
         "org 100h / lgdt [0] ; here / ret",
         "error[needs-protected-mode]",

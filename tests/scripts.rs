@@ -117,6 +117,34 @@ fn a_failed_expectation_says_what_was_found_and_the_script_goes_on() {
 }
 
 #[test]
+fn wait_tells_waiting_for_input_from_a_pause() {
+    /// Hooks INT 09h, with a handler that is never reached.
+    const HOOK: &[u8] = b"\xB8\x09\x25\xCD\x21";
+    /// Spins until the BIOS's tick count has gone up by CX.
+    const PAUSE: &[u8] = b"\x31\xC0\x8E\xC0\x26\x03\x0E\x6C\x04\x26\x3B\x0E\x6C\x04\x75\xF9";
+    let seconds_waited = |program: &[&[u8]]| {
+        let arguments = [
+            "p.com", "-q", "--speed", "1", "-e", "wait", "-e", "p cycles",
+        ];
+        let run = Lab::with(&program.concat()).run(&arguments).succeeds();
+        run.values()[0] as f64 / 1e6
+    };
+    let idle = seconds_waited(&[HOOK, b"\xEB\xFE"]);
+    let busy = seconds_waited(&[HOOK, b"\x46\xEB\xFD"]);
+    let pause_then_exit = seconds_waited(&[HOOK, b"\xB9\x24\x00", PAUSE, b"\xC3"]);
+    let slow_polls = seconds_waited(&[b"\xB9\x03\x00", PAUSE, b"\xB4\x01\xCD\x16\xEB\xE7"]);
+    let tenths = [idle, busy, pause_then_exit, slow_polls].map(|seconds| (seconds * 10.0) as u32);
+    assert_eq!(tenths, [1, 50, 19, 3]);
+}
+
+#[test]
+fn a_long_job_that_checks_for_a_key_now_and_then_is_left_to_finish() {
+    // 4,000 times: count to 65,536, then look for a key. That is nine emulated seconds.
+    let program = b"\xBE\xA0\x0F\xE2\xFE\xB4\x01\xCD\x16\x4E\x75\xF7\xC3";
+    Lab::with(program).run(&["p.com", "--headless"]).succeeds();
+}
+
+#[test]
 fn variables_and_loops_nest() {
     let script =
         "let sum = 0\nrepeat 3\n repeat sum + 1\n  let sum = sum + 1\n end\nend\nprint sum";

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::arguments::Names;
 use super::commands;
 use super::outside::{Situation, Typed};
+use super::patience::takes_input_itself;
 use super::run::{Goal, Stop};
 use super::script::{Origin, Script};
 use super::session::{Mode, Session};
@@ -130,9 +131,13 @@ impl Session<'_> {
     fn starved(&self) -> String {
         let rows = display::text_rows(&self.machine().picture()).unwrap_or_default();
         let screen: Vec<&str> = rows.iter().map(|row| row.trim_end()).collect();
+        let advice = match takes_input_itself(self.machine()) {
+            true => "Run",
+            false => "Pipe input to it, run",
+        };
         let message = format!(
-            "{}\nlab86: the program is waiting for input at {}, and none can come. Pipe input to \
-             it, run it in a window or a terminal, or script it: -e wait -e 'key a' -e screen",
+            "{}\nlab86: the program is waiting for input at {}, and none can come. {advice} \
+             it in a window or a terminal, or script it: -e wait -e 'key a' -e screen",
             screen.join("\n").trim_end(),
             self.where_is(self.machine().program_place()),
         );

@@ -8,10 +8,16 @@ use crate::machine::{Leg, LegKind, Machine, Period, Timeline};
 
 const QUIET: Duration = Duration::from_millis(100);
 /// A program that sleeps in HLT polls once a tick.
-const POLL_GAP: Duration = Duration::from_millis(60);
-/// How long a program that may be timing its wait gets the benefit of the doubt.
+const JUST_NOW: Duration = Duration::from_millis(60);
+/// A game may pause this long between polls.
+const POLL_GAP: Duration = Duration::from_secs(1);
+/// A program with its own input handler polls unseen, so a pause of its own looks the same.
+const UNSEEN_QUIET: Duration = Duration::from_secs(5);
+/// How long a program that may be timing its wait, or working, gets the benefit of the doubt.
 const DOUBT: Duration = Duration::from_secs(60);
+/// A loop that does little but poll is costly to run, and gets this much effort at most.
 const DOUBT_EFFORT: u64 = 2_000_000_000;
+const EFFORT_OF_A_POLL: u64 = 2000;
 
 const TIMER_VECTORS: [u8; 3] = [0x08, 0x1C, 0x70];
 pub const KEYBOARD_VECTOR: u8 = 0x09;
@@ -28,6 +34,7 @@ pub enum Verdict {
 struct Quiet {
     since: u64,
     effort: u64,
+    polls: u64,
     picture: Picture,
     printed: usize,
 }
@@ -37,6 +44,7 @@ pub struct Waiting {
     /// The call depth of the service that is blocked, and since when.
     blocked: Option<(usize, u64)>,
     last_poll: Option<u64>,
+    polls: u64,
     quiet: Option<Quiet>,
 }
 
@@ -53,6 +61,7 @@ impl Waiting {
         }
         if leg.report.polled_in_vain {
             self.last_poll = Some(leg.start);
+            self.polls += 1;
         }
     }
 
@@ -62,7 +71,7 @@ impl Waiting {
     }
 
     pub fn wants_input(&self) -> bool {
-        self.blocked.is_some() || self.last_poll.is_some()
+        self.blocked.is_some() || self.last_poll.is_some() || self.quiet.is_some()
     }
 
     /// To be asked between slices of a run.
@@ -79,13 +88,14 @@ impl Waiting {
         }
 
         let idle = timeline.idle();
-        let resting = idle.is_some() || machine.cpu.halted;
-        if idle.is_some_and(|period| period.polls) || (resting && takes_input_itself(machine)) {
+        let listens = takes_input_itself(machine);
+        let timeless = !timed && idle.is_some_and(|period| !period.reads_clock);
+        if idle.is_some_and(|period| period.polls) || (listens && timeless) {
             self.last_poll = Some(now);
         }
         self.last_poll
             .take_if(|last| now - *last > clock.cycles(POLL_GAP));
-        if self.last_poll.is_none() || machine.devices.tone().is_some() {
+        if (self.last_poll.is_none() && !listens) || machine.devices.tone().is_some() {
             self.quiet = None;
             return Verdict::Working;
         }
@@ -95,22 +105,27 @@ impl Waiting {
         let quiet = self.quiet.get_or_insert(Quiet {
             since: now,
             effort: timeline.effort(),
+            polls: self.polls,
             picture,
             printed,
         });
 
-        let sure = !timed && idle.is_some_and(|period| !period.reads_clock);
-        let doubt_spent = now - quiet.since >= clock.cycles(DOUBT)
-            || timeline.effort() - quiet.effort >= DOUBT_EFFORT;
-        match now - quiet.since >= clock.cycles(QUIET) {
-            false => Verdict::Working,
-            true if sure || doubt_spent => Verdict::Starved,
-            true => Verdict::Waiting,
+        let lasted = |duration| now - quiet.since >= clock.cycles(duration);
+        let polling = (self.last_poll).is_some_and(|last| now - last <= clock.cycles(JUST_NOW));
+        let effort = timeline.effort() - quiet.effort;
+        let only_polls = (self.polls - quiet.polls) * EFFORT_OF_A_POLL >= effort;
+        let polled_on = self.last_poll >= Some(quiet.since + clock.cycles(QUIET));
+        if !(polling && polled_on || listens && lasted(UNSEEN_QUIET)) {
+            Verdict::Working
+        } else if timeless || lasted(DOUBT) || (only_polls && effort >= DOUBT_EFFORT) {
+            Verdict::Starved
+        } else {
+            Verdict::Waiting
         }
     }
 }
 
-fn takes_input_itself(machine: &Machine) -> bool {
+pub fn takes_input_itself(machine: &Machine) -> bool {
     machine.hooked(KEYBOARD_VECTOR) || machine.bios.mouse_callback().is_some()
 }
 

@@ -7,7 +7,7 @@ use iced_x86::{
 
 use super::aliases::Alias;
 use super::{Decoded, is_escape, lower, read};
-use crate::cpu::op::Operation;
+use crate::cpu::op::{Operation, Repeat};
 use crate::cpu::{FarPtr, Model, Ram, Seg};
 
 pub struct Disassembly {
@@ -36,10 +36,8 @@ pub fn disassemble(
         length,
         ..
     } = decoded;
-    let undefined = matches!(
-        lower::lower(model, &decoded, at.offset).operation,
-        Operation::Invalid(_)
-    );
+    let op = lower::lower(model, &decoded, at.offset);
+    let undefined = matches!(op.operation, Operation::Invalid(_));
     if undefined || instruction.is_invalid() || decoded.prefixes.endless() {
         let has_length = !undefined || is_escape(decoded.body[0]);
         return as_data(ram, at, if has_length { length } else { 1 });
@@ -51,6 +49,10 @@ pub fn disassemble(
     formatter(name(&instruction, name_of)).format(&instruction, &mut text);
     if decoded.alias == Alias::Setmo {
         text = text.replacen("sal", "setmo", 1);
+    }
+    // iced drops a REP that means nothing today. On an 8086 it negates these results.
+    if matches!(op.operation, Operation::Imul | Operation::Idiv) && op.repeat != Repeat::Once {
+        text.insert_str(0, "rep ");
     }
     Disassembly {
         length,

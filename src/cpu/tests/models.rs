@@ -196,6 +196,8 @@ fn disassembly_follows_the_model() {
         (Exact8086, &[0x64, 0x0E], "je Done"),
         (Exact8086, &[0xC1], "ret"),
         (Exact8086, &[0xD0, 0xF0], "setmo al, 1"),
+        (Exact8086, &[0xF3, 0xF7, 0xFB], "rep idiv bx"),
+        (I386, &[0xF3, 0xF7, 0xFB], "idiv bx"),
         (Exact8086, &[0x8D, 0xC0], "db 8Dh, 0C0h"),
         (Extended8086, &[0x0F, 0x84, 0x0C, 0x00], "je Done"),
         (Extended8086, &[0xC1, 0xE0, 0x04], "shl ax, 4"),

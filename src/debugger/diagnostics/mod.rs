@@ -202,12 +202,7 @@ impl Review<'_> {
             NoticeKind::NewerOpcode => {
                 self.warn(opcodes::NEWER_CPU, at, || Some(opcodes::newer(scene, at)));
             }
-            NoticeKind::Coprocessor => {
-                let whole_program = scene.loaded.program.entry;
-                self.warn(opcodes::NEEDS_X87, whole_program, || {
-                    Some(opcodes::x87(scene, at))
-                });
-            }
+            NoticeKind::Coprocessor => self.found.push(opcodes::x87(scene, at)),
             NoticeKind::ProtectedMode => self.found.push(opcodes::protected_mode(scene, at)),
             NoticeKind::BlankCode | NoticeKind::Wrote(_) => {}
         }

@@ -5,7 +5,7 @@ use super::scene::Scene;
 use crate::cpu::{FarPtr, Model, disassemble};
 
 pub const NEWER_CPU: &str = "newer-cpu";
-pub const NEEDS_X87: &str = "needs-x87";
+const NEEDS_X87: &str = "needs-x87";
 
 pub fn newer(scene: Scene, at: FarPtr) -> Diagnostic {
     let meant = disassemble(Model::I386, scene.machine.memory.ram(), at, &|_, _| None);
@@ -27,13 +27,10 @@ pub fn newer(scene: Scene, at: FarPtr) -> Diagnostic {
 }
 
 pub fn x87(scene: Scene, at: FarPtr) -> Diagnostic {
-    let what = format!(
-        "{} does nothing, nor will any other floating-point instruction",
-        scene.quote(at)
-    );
+    let what = format!("{} is a floating-point instruction", scene.quote(at));
     let cause = "this PC has no x87 coprocessor";
     let fix = "use integers, or run the program in an emulator that has one, such as DOSBox";
-    scene.warning(NEEDS_X87, at, [&what, cause, fix])
+    scene.warning(NEEDS_X87, at, [&what, cause, fix]).fatal()
 }
 
 pub fn protected_mode(scene: Scene, at: FarPtr) -> Diagnostic {
