@@ -3,8 +3,8 @@
 use iced_x86::{Instruction, InstructionInfoFactory, OpAccess, RflagsBits};
 
 use super::breakpoints::bytes_at;
-use crate::cpu::{FarPtr, Flag, Mark, Register, disassemble};
-use crate::machine::{Leg, LegKind, Machine, Search, Stride, Timeline};
+use crate::cpu::{FarPtr, Flag, Mark, Register};
+use crate::machine::{Leg, LegKind, Machine, Search, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
@@ -77,8 +77,7 @@ pub fn last_register_write(
 ) -> Option<Write> {
     let search = Search {
         give_up,
-        stride: Stride::SINGLE,
-        ..Search::traced()
+        ..Search::stepwise()
     };
     let visible_depth = timeline.machine().interrupt_depth();
     // By offset: the code last seen there, and whether it writes the register.
@@ -96,8 +95,7 @@ pub fn last_register_write(
             let known = &mut writers[usize::from(leg.from.offset)];
             known.take_if(|(seen, _)| *seen != code);
             let (_, rewrites) = *known.get_or_insert_with(|| {
-                let ram = machine.memory.ram();
-                let decoded = disassemble(machine.cpu.model(), ram, leg.from, &|_, _| None);
+                let decoded = machine.disassemble(leg.from, |_| None);
                 (code, writes(&decoded.instruction, register))
             });
             rewrites

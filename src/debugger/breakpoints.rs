@@ -29,6 +29,14 @@ pub enum Cause {
     Memory(FarPtr, Vec<Access>),
 }
 
+impl Cause {
+    /// The program's own INT is more use before it runs, and in its source.
+    pub fn is_program_int(&self) -> bool {
+        matches!(self, Self::Interrupt(frame)
+            if matches!(frame.kind, FrameKind::Software(_)) && !Machine::is_rom(frame.site))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Hit {
     pub id: u32,

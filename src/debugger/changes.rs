@@ -5,12 +5,11 @@ use crossterm::style::Color;
 use super::session::Session;
 use super::show::{assignments, registers_of};
 use crate::cpu::{Access, Cpu, FarPtr, Flag, Reg16, Register, Seg};
-use crate::hardware::Picture;
+use crate::hardware::{Picture, VIDEO_MEMORY};
 use crate::machine::Machine;
 use crate::source::Symbol;
 
 const MOST_CHANGES: usize = 6;
-const VIDEO_MEMORY: usize = 0xA_0000;
 /// Calls and interrupts leave litter about this far under the stack.
 const STACK_LITTER: u32 = 0x200;
 
@@ -25,7 +24,7 @@ impl Snapshot {
     pub fn of(machine: &Machine) -> Self {
         Self {
             cpu: machine.cpu.clone(),
-            memory: machine.memory.ram()[..VIDEO_MEMORY].to_vec(),
+            memory: machine.memory.ram()[..VIDEO_MEMORY.start as usize].to_vec(),
             picture: machine.picture(),
         }
     }
@@ -117,7 +116,7 @@ impl Session<'_> {
         };
         // Below the program lie the BIOS's and DOS's data, which change by themselves.
         let program = self.machine().dos.program().image.start as usize / BLOCK * BLOCK;
-        let blocks = (program..VIDEO_MEMORY)
+        let blocks = (program..before.memory.len())
             .step_by(BLOCK)
             .map(|start| start..start + BLOCK);
         let mut changes = Vec::new();

@@ -5,8 +5,8 @@ use super::outside::Attention;
 use super::patience::Waiting;
 use super::run::Stop;
 use super::session::Session;
-use crate::cpu::{FarPtr, FrameKind, Mark};
-use crate::machine::{Machine, Search, Stride};
+use crate::cpu::{FarPtr, Mark};
+use crate::machine::{Search, Stride};
 
 impl Session<'_> {
     pub(super) fn rewind(&mut self, cycles: u64) {
@@ -19,10 +19,9 @@ impl Session<'_> {
     pub(super) fn step_back(&mut self, count: u64) -> Stop {
         let (now, visible) = (self.timeline.now(), self.machine().interrupt_depth());
         let search = Search {
-            stride: Stride::SINGLE,
             skip: count - 1,
             give_up: &|| self.outside.impatient(),
-            marks: Vec::new(),
+            ..Search::stepwise()
         };
         let found = self.timeline.find_last(
             search,
@@ -111,11 +110,5 @@ impl Session<'_> {
 
 /// Whether going back to this hit should undo the instruction that caused it.
 fn stops_before(hit: &Hit) -> bool {
-    match hit.cause {
-        Cause::Code => false,
-        Cause::Memory(..) => true,
-        Cause::Interrupt(frame) => {
-            matches!(frame.kind, FrameKind::Software(_)) && !Machine::is_rom(frame.site)
-        }
-    }
+    matches!(hit.cause, Cause::Memory(..)) || hit.cause.is_program_int()
 }

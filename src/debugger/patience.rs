@@ -78,7 +78,7 @@ impl Waiting {
     pub fn verdict(&mut self, timeline: &Timeline) -> Verdict {
         let machine = timeline.machine();
         let (now, clock) = (machine.now(), machine.devices.clock);
-        let timed = TIMER_VECTORS.iter().any(|&vector| machine.hooked(vector));
+        let timed = hooks_timer(machine);
         let asleep = machine.cpu.halted && !machine.devices.keyboard.busy();
         if let Some((_, since)) = self.blocked.filter(|_| asleep) {
             return match timed && now - since < clock.cycles(DOUBT) {
@@ -125,6 +125,10 @@ impl Waiting {
     }
 }
 
+fn hooks_timer(machine: &Machine) -> bool {
+    TIMER_VECTORS.iter().any(|&vector| machine.hooked(vector))
+}
+
 pub fn takes_input_itself(machine: &Machine) -> bool {
     machine.hooked(KEYBOARD_VECTOR) || machine.bios.mouse_callback().is_some()
 }
@@ -137,7 +141,7 @@ pub fn halted_for_good(machine: &Machine) -> bool {
 /// Whether the program is in a loop that nothing can ever change.
 pub fn spinning_for_good(timeline: &Timeline) -> bool {
     let machine = timeline.machine();
-    let hooks = takes_input_itself(machine) || TIMER_VECTORS.iter().any(|&v| machine.hooked(v));
+    let hooks = takes_input_itself(machine) || hooks_timer(machine);
     let blind = |period: Period| !period.polls && !period.reads_clock;
     !hooks && timeline.idle().is_some_and(blind)
 }

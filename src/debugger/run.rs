@@ -10,13 +10,13 @@ use super::patience::{self, Verdict};
 use super::session::{Mode, Session};
 use super::trouble::Trouble;
 use crate::cpu::{FrameKind, Mark};
-use crate::display::printable;
+use crate::display::printable_lines;
+use crate::hardware::VIDEO_MEMORY;
 use crate::machine::{Event, Leg, LegKind, Machine, Stride};
 use crate::services::firmware;
 
 /// The host gets a turn after each slice. Slices are the same whoever is watching.
 const SLICE: Duration = Duration::from_millis(5);
-const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
 const HALTED: &str = "it ran HLT with interrupts off, so nothing can wake it";
 const BREAKPOINT_VECTOR: u8 = 3;
 /// More than any ROM stub runs before it returns or halts.
@@ -274,11 +274,11 @@ impl Session<'_> {
 
     fn announce(&mut self, found: Diagnostic) -> Option<Stop> {
         let severity = if found.fatal { "error" } else { "warning" };
-        let text: Vec<String> = found.text.lines().map(printable).collect();
+        let text = printable_lines(&found.text);
         let place = self
             .file_and_line(found.at)
             .unwrap_or_else(|| found.at.to_string());
-        let message = format!("{place}: {severity}[{}]: {}", found.id, text.join("\n"));
+        let message = format!("{place}: {severity}[{}]: {text}", found.id);
         if found.fatal {
             let (at, when) = (self.timeline.now(), found.when);
             self.setup.crash = Some(Crash { at, when, message });

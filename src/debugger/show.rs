@@ -7,7 +7,7 @@ use super::arguments::Operand;
 use super::describe::describe_interrupt;
 use super::expression::Fault;
 use super::session::{Paging, Session};
-use crate::cpu::{self, Cpu, Disassembly, FarPtr, Frame, FrameKind, Model, Reg16, Register, Seg};
+use crate::cpu::{Cpu, Disassembly, FarPtr, Frame, FrameKind, Model, Reg16, Register, Seg};
 use crate::display::printable;
 use crate::machine::Machine;
 
@@ -60,12 +60,7 @@ impl Session<'_> {
     }
 
     pub(super) fn file_and_line(&self, at: FarPtr) -> Option<String> {
-        let line = self.info.line_at(at.linear())?;
-        Some(format!(
-            "{}:{}",
-            printable(self.info.file_name(line.file)),
-            line.number
-        ))
+        Some(printable(&self.info.file_and_line(at.linear())?))
     }
 
     /// Such as `Board+2`.
@@ -100,14 +95,8 @@ impl Session<'_> {
     }
 
     pub(super) fn disassemble(&self, at: FarPtr) -> Disassembly {
-        let (cpu, ram) = (&self.machine().cpu, self.machine().memory.ram());
-        cpu::disassemble(cpu.model(), ram, at, &|operand, offset| {
-            let segment = match operand {
-                cpu::Operand::Branch | cpu::Operand::Memory(Seg::CS) => at.segment,
-                cpu::Operand::Memory(segment) => cpu.seg(segment),
-            };
-            self.name_of(FarPtr::new(segment, offset).linear())
-        })
+        self.machine()
+            .disassemble(at, |address| self.name_of(address))
     }
 
     /// The address, bytes and text of an instruction, and its length.

@@ -6,7 +6,6 @@ use super::outside::Attention;
 use super::run::{Crash, Stop};
 use super::session::{Mode, Session};
 use super::trouble::{Outcome, Trouble};
-use crate::cpu::FrameKind;
 use crate::services::Ending;
 
 impl Session<'_> {
@@ -131,16 +130,11 @@ impl Session<'_> {
     fn stop_at(&mut self, hit: &Hit) {
         self.release_call();
         self.tell_hit(hit);
-        match hit.cause {
-            // An INT is more use before it runs, and in the program's source.
-            Cause::Interrupt(frame) if matches!(frame.kind, FrameKind::Software(_)) => {
-                if !crate::machine::Machine::is_rom(frame.site) {
-                    self.interrupt_reported = Some(self.timeline.now());
-                    self.step_back(1);
-                }
-            }
-            Cause::Memory(..) => self.settle(),
-            Cause::Code | Cause::Interrupt(_) => {}
+        if hit.cause.is_program_int() {
+            self.interrupt_reported = Some(self.timeline.now());
+            self.step_back(1);
+        } else if matches!(hit.cause, Cause::Memory(..)) {
+            self.settle();
         }
     }
 

@@ -6,7 +6,7 @@ mod text;
 
 pub use raster::{Raster, png};
 pub use style::{Blink, Style};
-pub use text::{attribute_rows, cp437, glyph, printable, text_rows};
+pub use text::{attribute_rows, cp437, glyph, printable, printable_lines, text_rows};
 
 /// A text picture for tests: grey on black, with a palette in which colour N is `[N * 17; 3]`.
 #[cfg(test)]

@@ -39,6 +39,11 @@ pub fn printable(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
+/// As `printable`, but lines stay lines.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
 /// One full-width line a row, or `None` in a graphics mode.
 pub fn text_rows(picture: &Picture) -> Option<Vec<String>> {
     rows(picture, |cell| glyph(cell.character))

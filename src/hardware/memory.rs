@@ -1,9 +1,11 @@
 //! The 1 MiB address space, as services and the debugger see it.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::cpu::{Access, FarPtr, MEMORY_SIZE, Ram};
 
+pub const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
 /// Writes from here up are dropped.
 pub const ROM_START: u32 = 0xF_0000;
 

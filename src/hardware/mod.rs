@@ -20,6 +20,6 @@ pub use clock::Clock;
 pub use cmos::{from_bcd, to_bcd};
 pub use devices::Devices;
 pub use input::{Button, Input};
-pub use memory::{Memory, ROM_START};
+pub use memory::{Memory, ROM_START, VIDEO_MEMORY};
 pub use pic::Irq;
 pub use picture::{Cell, Font, Picture, PixelPicture, Rgb, TextCursor, TextPicture};

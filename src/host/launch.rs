@@ -15,7 +15,7 @@ use super::stage::Stage;
 use super::streams::Streams;
 use super::{terminal, window};
 use crate::debugger::{Outside, Script, Session, Trouble, recording, report};
-use crate::display::printable;
+use crate::display::{printable, printable_lines};
 use crate::services::world::Stream;
 use crate::source;
 
@@ -44,10 +44,6 @@ pub fn main() -> u8 {
         );
         Trouble::CANNOT_GO_ON
     })
-}
-
-fn printable_lines(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
 fn dispatch(cli: &Cli) -> Result<u8, String> {

@@ -22,7 +22,7 @@ pub use runner::{Leg, LegKind, Stride};
 pub use search::Search;
 pub use timeline::Timeline;
 
-use crate::cpu::{Cpu, FarPtr, FrameKind};
+use crate::cpu::{Cpu, Disassembly, FarPtr, FrameKind, Operand, Seg, disassemble};
 use crate::hardware::{Devices, Memory, Picture, ROM_START};
 use crate::services::bios::Bios;
 use crate::services::dos::{Dos, Launch, LoadError};
@@ -109,6 +109,22 @@ impl Machine {
             .rev()
             .map(|n| self.memory.read8(at.plus(n)));
         bytes.fold(0, |number, byte| number << 8 | u32::from(byte))
+    }
+
+    /// The instruction at `at`, with the names that `name_at` gives to linear addresses.
+    pub fn disassemble(&self, at: FarPtr, name_at: impl Fn(u32) -> Option<String>) -> Disassembly {
+        disassemble(
+            self.cpu.model(),
+            self.memory.ram(),
+            at,
+            &|operand, offset| {
+                let segment = match operand {
+                    Operand::Branch | Operand::Memory(Seg::CS) => at.segment,
+                    Operand::Memory(segment) => self.cpu.seg(segment),
+                };
+                name_at(FarPtr::new(segment, offset).linear())
+            },
+        )
     }
 
     /// Where the program is: CS:IP, or inside the ROM the instruction that led there.

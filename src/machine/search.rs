@@ -24,10 +24,10 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Shows every instruction with its memory accesses, apart from repeats of an idle loop.
-    pub fn traced() -> Self {
+    /// Shows every instruction, apart from repeats of an idle loop.
+    pub fn stepwise() -> Self {
         Self {
-            stride: Stride::TRACED,
+            stride: Stride::SINGLE,
             ..Self::marked(Vec::new())
         }
     }

@@ -201,7 +201,7 @@ fn an_idle_game_costs_next_to_nothing_and_a_search_still_sees_every_turn() {
         assert!(timeline.effort() - at_effort < (timeline.now() - before) / 2);
         let search = Search {
             skip: 50_000,
-            ..Search::traced()
+            ..Search::stepwise()
         };
         let count = |(), machine: &Machine, leg: &super::Leg| {
             (leg.instructions > 0).then_some(machine.cpu.instructions)

@@ -237,6 +237,12 @@ impl DebugInfo {
         Err(format!("`{wanted}` {problem} {}", names.join(", ")))
     }
 
+    /// Such as `main.asm:12`.
+    pub fn file_and_line(&self, linear: u32) -> Option<String> {
+        let line = self.line_at(linear)?;
+        Some(format!("{}:{}", self.file_name(line.file), line.number))
+    }
+
     pub fn file_name(&self, file: FileId) -> &str {
         &self.files[file.0].name
     }

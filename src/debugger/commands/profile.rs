@@ -8,7 +8,7 @@ use crate::cpu::FarPtr;
 use crate::debugger::arguments::Arguments;
 use crate::debugger::session::Session;
 use crate::display::printable;
-use crate::machine::{LegKind, Machine, Search, Stride};
+use crate::machine::{LegKind, Machine, Search};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Owner {
@@ -69,9 +69,8 @@ fn measure(session: &Session) -> Option<BTreeMap<Owner, Cost>> {
         ),
     };
     let search = Search {
-        stride: Stride::SINGLE,
         give_up: &|| session.outside.impatient(),
-        ..Search::traced()
+        ..Search::stepwise()
     };
     let mut costs: BTreeMap<Owner, Cost> = BTreeMap::new();
     let before = |machine: &Machine| (owner(machine), machine.cpu.calls.depth());

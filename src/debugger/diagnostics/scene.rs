@@ -7,8 +7,8 @@ use iced_x86::Instruction;
 use super::Diagnostic;
 use super::encoded::has_text;
 use super::loaded::Loaded;
-use crate::cpu::{Disassembly, FarPtr, Frame, Mark, NoticeKind, Operand, Seg, disassemble};
-use crate::machine::{LegKind, Machine, Search, Stride, Timeline};
+use crate::cpu::{Disassembly, FarPtr, Frame, Mark, NoticeKind};
+use crate::machine::{LegKind, Machine, Search, Timeline};
 use crate::source::{DebugInfo, Line, LineKind, Symbol};
 
 /// A search asks whether to give up every few thousand instructions; this allows about a million.
@@ -75,12 +75,8 @@ impl<'a> Scene<'a> {
 
     pub fn last_step(self, wanted: impl Fn(&Step) -> bool) -> Option<Step> {
         let search = Search {
-            stride: Stride {
-                traced: false,
-                ..Stride::TRACED
-            },
             give_up: &give_up_in_time(),
-            ..Search::traced()
+            ..Search::stepwise()
         };
         let before = |Machine { cpu, memory, .. }: &Machine| Step {
             at: cpu.code(),
@@ -146,15 +142,8 @@ impl<'a> Scene<'a> {
     }
 
     fn disassemble(self, at: FarPtr) -> Disassembly {
-        let Machine { cpu, memory, .. } = self.machine;
-        disassemble(cpu.model(), memory.ram(), at, &|operand, offset| {
-            let segment = match operand {
-                Operand::Branch | Operand::Memory(Seg::CS) => at.segment,
-                Operand::Memory(segment) => cpu.seg(segment),
-            };
-            let label = self.label(FarPtr::new(segment, offset).linear())?;
-            Some(label.name.clone())
-        })
+        let name_at = |address| Some(self.label(address)?.name.clone());
+        self.machine.disassemble(at, name_at)
     }
 
     /// Such as `` `push ax` ``: as the source has it, unless a macro or a jump into data hides it.
@@ -180,10 +169,8 @@ impl<'a> Scene<'a> {
 
     /// `FILE:LINE`, or else `SEG:OFF`.
     pub fn place(self, at: FarPtr) -> String {
-        match self.info.line_at(at.linear()) {
-            Some(line) => format!("{}:{}", self.info.file_name(line.file), line.number),
-            None => at.to_string(),
-        }
+        let place = self.info.file_and_line(at.linear());
+        place.unwrap_or_else(|| at.to_string())
     }
 
     /// The label at this address, or else `SEG:OFF`.
